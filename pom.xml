@@ -11,6 +11,7 @@
 
   <!-- A module depends only on those above it. -->
   <modules>
+    <module>ffm-bindings</module>
   </modules>
 
   <properties>
