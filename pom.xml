@@ -12,6 +12,8 @@
   <!-- A module depends only on those above it. -->
   <modules>
     <module>ffm-bindings</module>
+    <module>shm</module>
+    <module>engine</module>
   </modules>
 
   <properties>
@@ -176,7 +178,7 @@
             <configuration>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:all,-restricted,-module,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try</arg>
+                <arg>-Xlint:all,-restricted,-module,-requires-automatic,-requires-transitive-automatic,-processing,-classfile,-try,-missing-explicit-ctor</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
