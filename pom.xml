@@ -14,6 +14,7 @@
     <module>ffm-bindings</module>
     <module>shm</module>
     <module>engine</module>
+    <module>node</module>
   </modules>
 
   <properties>

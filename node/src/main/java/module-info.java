@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Configuration and wiring: {@link dev.interlock.node.Interlock#start} gives a running node. */
+@NullMarked
+module dev.interlock.node {
+    requires dev.interlock.ffm;
+    requires transitive dev.interlock.engine;
+
+    exports dev.interlock.node;
+}
