@@ -15,6 +15,8 @@
     <module>shm</module>
     <module>engine</module>
     <module>node</module>
+    <module>bench</module>
+    <module>cli</module>
   </modules>
 
   <properties>
