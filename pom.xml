@@ -14,6 +14,7 @@
     <module>ffm-bindings</module>
     <module>shm</module>
     <module>engine</module>
+    <module>testkit</module>
     <module>node</module>
     <module>bench</module>
     <module>cli</module>

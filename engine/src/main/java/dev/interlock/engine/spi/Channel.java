@@ -59,7 +59,7 @@ public interface Channel extends AutoCloseable {
     /** Lets messages come without waking anyone, since a thread is polling. A new channel is disarmed. */
     void disarm();
 
-    /** Ends the channel. The peer's end breaks once it has polled or been woken. */
+    /** Ends the channel, and leaves its socket open. Closing that breaks the peer's end, once it polls or is woken. */
     @Override
     void close();
 }
