@@ -15,6 +15,7 @@
     <module>shm</module>
     <module>engine</module>
     <module>testkit</module>
+    <module>verbs-transport</module>
     <module>node</module>
     <module>bench</module>
     <module>cli</module>
@@ -157,6 +158,8 @@
         <configuration>
           <argLine>${runtime.flags}</argLine>
           <useModulePath>false</useModulePath>
+          <!-- These need a device: ci/test-verbs runs them. -->
+          <excludedGroups>verbs</excludedGroups>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
