@@ -12,8 +12,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 final class Epoll implements AutoCloseable {
     private static final SystemCall CREATE =
             new SystemCall(LibC.epoll_create1$address(), LibC.epoll_create1$descriptor());
-    private static final MethodHandle CONTROL =
-            Native.linkWithErrno(LibC.epoll_ctl$address(), LibC.epoll_ctl$descriptor());
+    private static final MethodHandle CONTROL = Native.link(LibC.epoll_ctl$address(), LibC.epoll_ctl$descriptor());
     private static final MethodHandle WAIT = Native.link(LibC.epoll_wait$address(), LibC.epoll_wait$descriptor());
     private static final int EVENT_BYTES = (int) epoll_event.sizeof();
     private static final int EVENTS = (int) epoll_event.events$offset();
@@ -22,7 +21,6 @@ final class Epoll implements AutoCloseable {
     private static final long NS_PER_MS = 1_000_000;
 
     private final Descriptor descriptor;
-    private final Errno errno = new Errno();
     private final UnsafeBuffer change = new UnsafeBuffer(ByteBuffer.allocateDirect(EVENT_BYTES));
     private final UnsafeBuffer ready = new UnsafeBuffer(ByteBuffer.allocateDirect(MAX_READY * EVENT_BYTES));
 
@@ -83,8 +81,7 @@ final class Epoll implements AutoCloseable {
         change.putInt(DATA, id);
         int result;
         try {
-            result =
-                    (int) CONTROL.invokeExact(errno.segment(), descriptor(), operation, member, change.addressOffset());
+            result = (int) CONTROL.invokeExact(descriptor(), operation, member, change.addressOffset());
         } catch (Throwable thrown) {
             throw Native.unexpected(thrown);
         } finally {
@@ -92,7 +89,8 @@ final class Epoll implements AutoCloseable {
         }
         // A member that was closed has left by itself.
         if (result < 0 && operation != LibC.EPOLL_CTL_DEL()) {
-            throw new UncheckedIOException(new IOException("can't watch descriptor " + member + ": " + errno));
+            String reason = Errno.describe(Errno.hint());
+            throw new UncheckedIOException(new IOException("can't watch descriptor " + member + ": " + reason));
         }
     }
 }

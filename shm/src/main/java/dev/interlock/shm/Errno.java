@@ -6,17 +6,33 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import org.agrona.UnsafeApi;
 
 /** Where a handle from {@link Native#linkWithErrno} leaves its error number. One thread uses it at a time. */
 public final class Errno {
     private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
     private static final long OFFSET = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+    private static final MethodHandle LOCATION = Native.link(
+            LibC.__errno_location$address(), LibC.__errno_location$descriptor(), Linker.Option.critical(false));
 
     private final MemorySegment segment = Arena.ofAuto().allocate(STATE);
 
     /** The system's words for an error number. */
     public static String describe(int number) {
         return LibC.strerror(number).getString(0);
+    }
+
+    /**
+     * This thread's errno as it is now. Unlike a capture, which allocates unless escape analysis steps in, it is free.
+     * But it is only a hint, since the JVM may have overwritten it after the call that failed.
+     */
+    public static int hint() {
+        try {
+            return UnsafeApi.getInt((long) LOCATION.invokeExact());
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
+        }
     }
 
     /** The handle's first argument. */

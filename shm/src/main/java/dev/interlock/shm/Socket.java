@@ -21,15 +21,13 @@ import org.jspecify.annotations.Nullable;
  * so keep them off virtual threads. Deadlines are values of {@link System#nanoTime}.
  */
 public final class Socket implements AutoCloseable {
-    private static final MethodHandle SEND = Native.linkWithErrno(LibC.send$address(), LibC.send$descriptor());
-    private static final MethodHandle RECV = Native.linkWithErrno(LibC.recv$address(), LibC.recv$descriptor());
+    private static final MethodHandle SEND = Native.link(LibC.send$address(), LibC.send$descriptor());
+    private static final MethodHandle RECV = Native.link(LibC.recv$address(), LibC.recv$descriptor());
     private static final String CLOSED_HERE = "the socket was closed";
 
     private final Descriptor descriptor;
     private final InetSocketAddress localAddress;
     private final @Nullable InetSocketAddress remoteAddress;
-    private final Errno sendErrno = new Errno();
-    private final Errno receiveErrno = new Errno();
 
     private Socket(int number, @Nullable InetSocketAddress remoteAddress) throws IOException {
         descriptor = new Descriptor(number);
@@ -103,14 +101,13 @@ public final class Socket implements AutoCloseable {
         long sent;
         enter();
         try {
-            sent = (long)
-                    SEND.invokeExact(sendErrno.segment(), descriptor(), address, (long) length, LibC.MSG_NOSIGNAL());
+            sent = (long) SEND.invokeExact(descriptor(), address, (long) length, LibC.MSG_NOSIGNAL());
         } catch (Throwable thrown) {
             throw Native.unexpected(thrown);
         } finally {
             descriptor.leave();
         }
-        return count(sent, sendErrno);
+        return sent >= 0 ? (int) sent : nothingOrThrow();
     }
 
     /**
@@ -122,7 +119,7 @@ public final class Socket implements AutoCloseable {
         long received;
         enter();
         try {
-            received = (long) RECV.invokeExact(receiveErrno.segment(), descriptor(), address, (long) length, 0);
+            received = (long) RECV.invokeExact(descriptor(), address, (long) length, 0);
         } catch (Throwable thrown) {
             throw Native.unexpected(thrown);
         } finally {
@@ -131,7 +128,7 @@ public final class Socket implements AutoCloseable {
         if (received == 0) {
             throw ended();
         }
-        return count(received, receiveErrno);
+        return received > 0 ? (int) received : nothingOrThrow();
     }
 
     /** Sends all the bytes, or throws {@link SocketTimeoutException} at the deadline. */
@@ -211,16 +208,24 @@ public final class Socket implements AutoCloseable {
         }
     }
 
-    private int count(long result, Errno errno) throws IOException {
-        if (result >= 0) {
-            return (int) result;
-        }
-        int error = errno.value();
-        if (isTransient(error)) {
+    /** Explains a failed send or receive. A real error that is missed here shows again in the next call. */
+    private int nothingOrThrow() throws IOException {
+        int error = Errno.hint();
+        if (isTransient(error) || !hasHungUp()) {
             return 0;
         }
         // Which of these a close shows as depends only on what was in flight.
         throw error == LibC.ECONNRESET() || error == LibC.EPIPE() ? ended() : new IOException(Errno.describe(error));
+    }
+
+    /** Confirms an error, whose number is only a hint. */
+    private boolean hasHungUp() throws IOException {
+        enter();
+        try {
+            return SocketCalls.await(descriptor(), LibC.POLLRDHUP(), 0);
+        } finally {
+            descriptor.leave();
+        }
     }
 
     private IOException ended() {
