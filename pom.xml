@@ -15,6 +15,8 @@
     <module>shm</module>
     <module>engine</module>
     <module>testkit</module>
+    <module>tcp-transport</module>
+    <module>shm-transport</module>
     <module>verbs-transport</module>
     <module>node</module>
     <module>bench</module>
