@@ -4,6 +4,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.interlock.node {
     requires dev.interlock.ffm;
+    requires dev.interlock.shmtransport;
+    requires dev.interlock.tcp;
+    requires dev.interlock.verbs;
     requires transitive dev.interlock.engine;
 
     exports dev.interlock.node;

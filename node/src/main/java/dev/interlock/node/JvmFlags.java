@@ -2,6 +2,7 @@ package dev.interlock.node;
 
 import dev.interlock.ffm.libc.LibC;
 import dev.interlock.shm.Region;
+import dev.interlock.verbs.VerbsTransport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,7 +22,7 @@ final class JvmFlags {
         if (!Object.class.getModule().isExported(UNSAFE_PACKAGE, agrona)) {
             missing.add("--add-opens java.base/" + UNSAFE_PACKAGE + "=" + nameInFlag(agrona));
         }
-        String denied = Stream.of(LibC.class, Region.class)
+        String denied = Stream.of(LibC.class, Region.class, VerbsTransport.class)
                 .map(Class::getModule)
                 .filter(module -> !module.isNativeAccessEnabled())
                 .map(JvmFlags::nameInFlag)
