@@ -1,5 +1,9 @@
 package dev.interlock.cli;
 
+import dev.interlock.bench.CaseName;
+import dev.interlock.cli.demo.DemoNode;
+import dev.interlock.node.TransportChoice;
+import java.time.Duration;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,12 +26,17 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(commandLine(DemoNode.class).execute(arguments));
     }
 
-    static CommandLine commandLine() {
+    static CommandLine commandLine(Class<? extends DemoNode> demoProgram) {
         return new CommandLine(new Main())
+                .addSubcommand(new DemoCommand(demoProgram))
+                .addSubcommand(new BenchCommand())
                 .addSubcommand(new CommandLine(new JmhCommand()).setUnmatchedOptionsArePositionalParams(true))
+                .registerConverter(Duration.class, Arguments::seconds)
+                .registerConverter(TransportChoice.class, Arguments.oneOf(TransportChoice.values()))
+                .registerConverter(CaseName.class, Arguments.oneOf(CaseName.values()))
                 .setParameterExceptionHandler(Main::rejectArguments)
                 .setExecutionExceptionHandler(Main::reportFailure);
     }
