@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 
 /** An open device, with the port that a node uses and one protection domain. */
-record Device(Port port, MemorySegment context, MemorySegment domain) {
+record Device(DevicePort port, MemorySegment context, MemorySegment domain) {
     /** Room for the queues and receive buffers of about 100 channels. */
     private static final long HEADROOM_KIB = 16 * 1024;
 
@@ -22,7 +22,7 @@ record Device(Port port, MemorySegment context, MemorySegment domain) {
 
     static Device open(InetAddress address, Resources owner) {
         try (DeviceList devices = new DeviceList()) {
-            Port port = Port.choose(devices.ports(), address);
+            DevicePort port = DevicePort.choose(devices.ports(), address);
             MemorySegment context = devices.open(port.device());
             owner.onClose(() -> Verbs.ibv_close_device(context));
             MemorySegment domain = Setup.create(

@@ -37,8 +37,8 @@ final class DeviceList implements AutoCloseable {
     }
 
     /** Every port that a node could use, once for each GID. */
-    List<Port> ports() {
-        List<Port> ports = new ArrayList<>();
+    List<DevicePort> ports() {
+        List<DevicePort> ports = new ArrayList<>();
         String whyNone = "this machine has no RDMA device that libibverbs has a driver for: see `ibv_devices`";
         boolean opened = false;
         for (String name : devices.keySet()) {
@@ -71,7 +71,7 @@ final class DeviceList implements AutoCloseable {
         }
     }
 
-    private void addPorts(String name, List<Port> ports) {
+    private void addPorts(String name, List<DevicePort> ports) {
         MemorySegment context = open(name);
         try {
             MemorySegment device = ibv_device_attr.allocate(arena);
@@ -89,7 +89,7 @@ final class DeviceList implements AutoCloseable {
         }
     }
 
-    private void addGids(String name, MemorySegment context, int number, MemorySegment port, List<Port> ports) {
+    private void addGids(String name, MemorySegment context, int number, MemorySegment port, List<DevicePort> ports) {
         boolean roce = ibv_port_attr.link_layer(port) == Verbs.IBV_LINK_LAYER_ETHERNET();
         int gids = roce ? Math.min(ibv_port_attr.gid_tbl_len(port), MAX_GIDS) : 1;
         MemorySegment entry = ibv_gid_entry.allocate(arena);
@@ -97,7 +97,7 @@ final class DeviceList implements AutoCloseable {
             boolean inUse = Verbs._ibv_query_gid_ex(context, number, index, entry, 0, entry.byteSize()) == 0;
             if (inUse && (!roce || ibv_gid_entry.gid_type(entry) == Verbs.IBV_GID_TYPE_ROCE_V2())) {
                 InetAddress gid = Gids.toAddress(ibv_gid_entry.gid(entry).toArray(JAVA_BYTE));
-                ports.add(new Port(
+                ports.add(new DevicePort(
                         name,
                         (byte) number,
                         roce,

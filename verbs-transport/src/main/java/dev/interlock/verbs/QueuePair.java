@@ -24,9 +24,10 @@ final class QueuePair {
     /** A packet is sent again after 4.096 µs × 2^16, or 268 ms, so a dead link is given up in about two seconds. */
     private static final byte ACKNOWLEDGEMENT_TIMEOUT = 16;
 
-    private static final byte RETRIES = 7;
+    /** Not 7, which Soft-RoCE takes to mean for ever here too. */
+    private static final byte RETRIES = 6;
 
-    private final Port port;
+    private final DevicePort port;
     private final MemorySegment handle;
 
     QueuePair(Device device, CompletionQueue completions, Resources owner) {

@@ -47,7 +47,7 @@ final class VerbsEndpoint implements Endpoint {
             resources.close();
             throw failure;
         }
-        Port port = device.port();
+        DevicePort port = device.port();
         local = new Address(
                 port.roce(),
                 port.gid(),

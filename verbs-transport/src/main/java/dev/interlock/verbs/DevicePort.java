@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
  * @param gid a GID has the form of an IPv6 address; on RoCE v2 it is the IP address of the port
  * @param mtu an {@code ibv_mtu}
  */
-record Port(String device, byte number, boolean roce, int gidIndex, InetAddress gid, short lid, int mtu) {
+record DevicePort(String device, byte number, boolean roce, int gidIndex, InetAddress gid, short lid, int mtu) {
     /** The RoCE v2 port that has the node's address, or else the first InfiniBand port, which needs no address. */
-    static Port choose(List<Port> ports, InetAddress address) {
+    static DevicePort choose(List<DevicePort> ports, InetAddress address) {
         return ports.stream()
                 .filter(port -> port.roce && port.gid.equals(address))
                 .findFirst()
@@ -21,7 +21,7 @@ record Port(String device, byte number, boolean roce, int gidIndex, InetAddress 
                 .orElseThrow(() -> new TransportUnavailableException(whyNone(ports, address)));
     }
 
-    private static String whyNone(List<Port> ports, InetAddress address) {
+    private static String whyNone(List<DevicePort> ports, InetAddress address) {
         if (ports.isEmpty()) {
             return "no RDMA device has an active RoCE v2 or InfiniBand port: see `rdma link`";
         }
