@@ -4,9 +4,9 @@ import dev.interlock.engine.spi.BrokenChannelException;
 import dev.interlock.engine.spi.Channel;
 import dev.interlock.engine.spi.FramePool;
 import dev.interlock.engine.spi.Receiver;
+import dev.interlock.shm.BulkCopy;
 import java.io.IOException;
 import org.agrona.DirectBuffer;
-import org.agrona.UnsafeApi;
 
 /** A ring each way, and the peer's frames to copy blocks into. While both ends poll, it stays out of the kernel. */
 final class ShmChannel implements Channel {
@@ -55,7 +55,7 @@ final class ShmChannel implements Channel {
         if (!output.hasRoom()) {
             return false;
         }
-        UnsafeApi.copyMemory(frames.address(sourceFrame), peerFrames.address(targetFrame), FramePool.FRAME_BYTES);
+        BulkCopy.copy(frames.address(sourceFrame), peerFrames.address(targetFrame), FramePool.FRAME_BYTES);
         blocksSent++;
         output.write(message);
         return true;

@@ -178,14 +178,6 @@ public final class Socket implements AutoCloseable {
         return descriptor.number();
     }
 
-    /** Ends the connection after what was sent, and leaves the socket open: the peer reads the end of the stream. */
-    public void hangUp() {
-        if (descriptor.enter()) {
-            LibC.shutdown(descriptor(), LibC.SHUT_WR());
-            descriptor.leave();
-        }
-    }
-
     @Override
     public void close() {
         descriptor.close(() -> LibC.shutdown(descriptor(), LibC.SHUT_RDWR()));

@@ -6,11 +6,11 @@ import dev.interlock.engine.spi.BrokenChannelException;
 import dev.interlock.engine.spi.Channel;
 import dev.interlock.engine.spi.FramePool;
 import dev.interlock.engine.spi.Receiver;
+import dev.interlock.shm.BulkCopy;
 import dev.interlock.shm.Socket;
 import dev.interlock.shm.Streams;
 import java.io.IOException;
 import org.agrona.DirectBuffer;
-import org.agrona.UnsafeApi;
 
 /**
  * A stream of records, with one system call to a flush and one to a poll. A block is copied into its frame only once
@@ -72,7 +72,7 @@ final class TcpChannel implements Channel {
             return false;
         }
         appendHeader(message, targetFrame);
-        UnsafeApi.copyMemory(source, output.address(output.append(FRAME_BYTES)), FRAME_BYTES);
+        BulkCopy.copy(source, output.address(output.append(FRAME_BYTES)), FRAME_BYTES);
         blocksSent++;
         return true;
     }
@@ -158,7 +158,7 @@ final class TcpChannel implements Channel {
             if (target < 0 || target >= frames.frames() || !receiver.isOffered(target)) {
                 throw new BrokenChannelException(peer, "it sent a block to frame " + target + ", which awaits none");
             }
-            UnsafeApi.copyMemory(input.address(record + HEADER_BYTES), frames.address(target), FRAME_BYTES);
+            BulkCopy.copy(input.address(record + HEADER_BYTES), frames.address(target), FRAME_BYTES);
             input.consume(FRAME_BYTES);
         }
         input.consume(HEADER_BYTES);
