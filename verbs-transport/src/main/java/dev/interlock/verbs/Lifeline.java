@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Notices a peer's end through the handshake's socket, since an idle queue pair never does. */
 final class Lifeline {
-    private static final int IDLE_POLLS_PER_CHECK = 1024;
+    private static final int IDLE_POLLS_PER_CHECK = 1 << 14;
 
     private final MemorySegment scratch = Arena.ofAuto().allocate(1);
     private final Socket socket;
