@@ -29,7 +29,8 @@
     <junit.version>5.14.5</junit.version>
     <jmh.version>1.37</jmh.version>
     <runtime.flags>--enable-native-access=ALL-UNNAMED --add-opens java.base/jdk.internal.misc=ALL-UNNAMED</runtime.flags>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(generated-sources|generated-test-sources|generated)/.*</errorprone>
+    <!-- Threads that poll yield on purpose, so that they can share a core. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:ThreadPriorityCheck:OFF -XepExcludedPaths:.*/(generated-sources|generated-test-sources|generated)/.*</errorprone>
   </properties>
 
   <dependencyManagement>

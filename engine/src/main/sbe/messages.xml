@@ -21,7 +21,6 @@
       <validValue name="PIN" description="session, request, mode, flags">3</validValue>
       <validValue name="ABANDON_PIN" description="session, request">4</validValue>
       <validValue name="UNPINNED" description="the last pin of a contended frame has gone">5</validValue>
-      <validValue name="CALL" description="run the lane's errands">6</validValue>
 
       <!-- Locks. -->
       <validValue name="ACQUIRE" description="to the master: as LOCK">16</validValue>
@@ -56,8 +55,8 @@
       <validValue name="MISSING" description="the block doesn't exist">51</validValue>
       <validValue name="DONE" description="to the master: serve the next request">52</validValue>
       <validValue name="EVICT" description="to the master: may we drop our copy">53</validValue>
-      <validValue name="DROP" description="yes">54</validValue>
-      <validValue name="KEEP" description="no, it is the last">55</validValue>
+      <validValue name="DROP" description="yes, and say by DONE whether you did">54</validValue>
+      <validValue name="KEEP" description="no">55</validValue>
     </enum>
   </types>
 

@@ -9,7 +9,10 @@ import java.lang.foreign.MemorySegment;
  * that would wait for itself, so it throws {@link IllegalStateException}.
  */
 public interface BlockWriter extends BlockReader {
-    /** Pins a block and fills it with zeros, whether or not it existed. No other session sees it before the unpin. */
+    /**
+     * Pins a block and fills it with zeros, whether or not it existed. No other session sees it before the unpin. If
+     * the call is cancelled, a block that didn't exist may be left as zeros.
+     */
     void create(long file, long block);
 
     /** The non-blocking form of {@link #create}: see {@link #pinAsync}. */

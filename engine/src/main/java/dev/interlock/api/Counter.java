@@ -27,5 +27,7 @@ public enum Counter {
     /** Copies that this node dropped for a writer elsewhere, or to free a frame. */
     BLOCKS_DROPPED,
     /** Messages sent to other nodes. */
-    MESSAGES_SENT
+    MESSAGES_SENT,
+    /** Messages from other nodes that have been dealt with. */
+    MESSAGES_RECEIVED
 }

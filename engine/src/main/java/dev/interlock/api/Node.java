@@ -30,6 +30,12 @@ public interface Node extends AutoCloseable {
     /** How often something has happened on this node since it started. */
     long count(Counter counter);
 
+    /**
+     * Whether the node has nothing to do until the next call or message: not even a deadlock check. A cluster has
+     * settled if all its nodes are idle, and it has received as many messages as it has sent, both before and after.
+     */
+    boolean isIdle();
+
     /** Stops the node. Calls that wait, and all later ones, throw {@link NodeStoppedException}. */
     @Override
     void close();

@@ -11,7 +11,7 @@ import java.time.Duration;
  *
  * <p>A call that has to wait may throw {@link DeadlockException}, {@link CancelledException} (on {@link #cancel}, or on
  * an interrupt, whose flag stays set) and {@link NodeStoppedException}. One that would wait for another session while
- * this one has a block pinned throws {@link IllegalStateException}, since no detector sees pins.
+ * this one has a block pinned throws {@link LockWhilePinnedException}, since no detector sees pins.
  */
 public interface Session extends AutoCloseable {
     /** The time-out of a non-blocking call that waits for as long as it takes. */
@@ -54,7 +54,7 @@ public interface Session extends AutoCloseable {
     }
 
     /**
-     * Gives back one hold: for the transaction, the newest. It doesn't wait for a reply, yet no later {@code try} on
+     * Gives back one hold: for the transaction, one of its current savepoint's, as in PostgreSQL. It doesn't wait for a reply, yet no later {@code try} on
      * any node is refused because of that hold.
      *
      * @return false if there was no such hold

@@ -6,13 +6,13 @@ public final class Hash {
 
     /** Mixes two words so that every bit of the result depends on every bit of both. */
     public static long of(long high, long low) {
-        return fold(fold(high ^ 0x2D358DCCAA6C78A5L, 0x9E3779B97F4A7C15L) + low, 0xD6E8FEB86659FD93L);
+        long mixed = fold(high ^ 0x2D358DCCAA6C78A5L, 0x9E3779B97F4A7C15L);
+        return fold(fold(mixed + low, 0xD6E8FEB86659FD93L), 0xBF58476D1CE4E5B9L);
     }
 
     /** Each step can be undone, so keys that differ in just one word never collide. */
     private static long fold(long word, long multiplier) {
-        long mixed = (word ^ (word >>> 32)) * multiplier;
-        mixed = (mixed ^ (mixed >>> 29)) * multiplier;
+        long mixed = word * multiplier;
         return mixed ^ (mixed >>> 32);
     }
 }

@@ -3,6 +3,7 @@ package dev.interlock.engine.spi;
 import dev.interlock.api.BlockReader;
 import dev.interlock.shm.Region;
 import java.util.Objects;
+import org.agrona.UnsafeApi;
 
 /** The memory that holds a node's blocks, side by side and aligned to pages. Transports write straight into it. */
 public record FramePool(Region region) {
@@ -22,6 +23,11 @@ public record FramePool(Region region) {
     /** Where a frame starts in the region's segment. */
     public long offset(int frame) {
         return (long) Objects.checkIndex(frame, frames()) * FRAME_BYTES;
+    }
+
+    /** Fills a frame with zeros. */
+    public void clear(int frame) {
+        UnsafeApi.setMemory(address(frame), FRAME_BYTES, (byte) 0);
     }
 
     /** Where a frame starts in memory. */

@@ -1,9 +1,9 @@
-package dev.interlock.engine;
+package dev.interlock.engine.spi;
 
 import java.util.List;
 
 /**
- * What an {@link Engine} is built from. The node's configuration checks the values and documents them.
+ * What an engine is built from. The node's configuration checks the values and documents them.
  *
  * @param nodeIds every node's id, sorted; a node's place in this list is its index
  * @param nodeId this node's id
