@@ -1,0 +1,216 @@
+package dev.interlock.engine.session;
+
+import dev.interlock.api.EventHandler;
+import dev.interlock.api.EventQueue;
+import dev.interlock.api.InterlockException;
+import dev.interlock.engine.core.NodeContext;
+import dev.interlock.engine.core.Request.Outcome;
+import dev.interlock.engine.lms.LaneGate;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.agrona.DeadlineTimerWheel;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's {@link EventQueue}. Completed callers are linked through their own field, so there is always room for
+ * one. While requests are out, the loop polls the lanes itself, and their LMS threads stand by.
+ */
+final class EventLoop implements EventQueue {
+    private static final long TICK_NS = 1 << 20;
+    private static final long NO_TIMER = -1;
+
+    private final NodeContext node;
+    private final LaneGate[] lanes;
+    private final BastQueue basts;
+    private final AtomicReference<@Nullable Caller> newestCompleted = new AtomicReference<>();
+    private final DeadlineTimerWheel timers;
+    private final Long2ObjectHashMap<Caller> timedCallers = new Long2ObjectHashMap<>();
+    private final DeadlineTimerWheel.TimerHandler onTimeOut = (unit, nowNs, timer) -> timeOut(timer);
+    private volatile @Nullable Thread parked;
+    private @Nullable Caller nextToReport;
+    private int outstanding;
+    private long batchingThread;
+    private boolean reportedStop;
+
+    EventLoop(NodeContext node, LaneGate[] lanes, BastQueue basts) {
+        this.node = node;
+        this.lanes = lanes;
+        this.basts = basts;
+        timers = new DeadlineTimerWheel(TimeUnit.NANOSECONDS, node.clock().nanoTime(), TICK_NS, 512);
+        node.lifecycle().onStop(this::wake);
+    }
+
+    @Override
+    public int poll(EventHandler handler) {
+        if (isBatching()) {
+            throw new IllegalStateException("a handler can't poll its own queue");
+        }
+        if (outstanding > 0) {
+            for (LaneGate lane : lanes) {
+                lane.poll();
+            }
+        }
+        expireTimers();
+        batchingThread = Thread.currentThread().threadId();
+        try {
+            // A BAST follows the grant that it is about, so the ones that come during this poll wait for the next.
+            int dueBasts = basts.size();
+            boolean stopped = !node.lifecycle().isRunning();
+            return reportCompletions(handler) + basts.report(handler, dueBasts) + (stopped ? reportStop(handler) : 0);
+        } finally {
+            batchingThread = 0;
+            endBatch(outstanding > 0);
+        }
+    }
+
+    @Override
+    public int poll(EventHandler handler, long timeoutNs) {
+        int events = poll(handler);
+        long startNs = events == 0 ? node.clock().nanoTime() : 0;
+        while (events == 0 && !Thread.currentThread().isInterrupted()) {
+            long waitedNs = node.clock().nanoTime() - startNs;
+            if (waitedNs >= timeoutNs) {
+                break;
+            }
+            if (outstanding == 0 || waitedNs >= node.settings().spinNs()) {
+                park(Math.min(timeoutNs - waitedNs, timers.timerCount() > 0 ? TICK_NS : Long.MAX_VALUE));
+            }
+            events = poll(handler);
+        }
+        return events;
+    }
+
+    boolean belongsTo(NodeContext owner) {
+        return node.equals(owner);
+    }
+
+    /** Whether the calling thread is in a handler, so that the poll will flush what it sends. */
+    boolean isBatching() {
+        return batchingThread == Thread.currentThread().threadId();
+    }
+
+    /** Notes a request whose outcome is to be reported. */
+    void expect(Caller caller, long deadlineNs) {
+        outstanding++;
+        caller.timer = NO_TIMER;
+        if (deadlineNs != Long.MAX_VALUE) {
+            if (timers.timerCount() == 0) {
+                timers.currentTickTime(node.clock().nanoTime());
+            }
+            caller.timer = timers.scheduleTimer(deadlineNs);
+            timedCallers.put(caller.timer, caller);
+        }
+    }
+
+    /** Any thread may call this, once for each expected request. */
+    void complete(Caller caller) {
+        Caller newest;
+        do {
+            newest = newestCompleted.get();
+            caller.nextCompleted = newest;
+        } while (!newestCompleted.compareAndSet(newest, caller));
+        wake();
+    }
+
+    boolean offerBast(long session, long high, long low, int wantedModes) {
+        boolean taken = basts.offer(session, high, low, wantedModes);
+        wake();
+        return taken;
+    }
+
+    private void wake() {
+        LockSupport.unpark(parked);
+    }
+
+    private void park(long timeoutNs) {
+        endBatch(false);
+        parked = Thread.currentThread();
+        if (newestCompleted.get() == null
+                && basts.size() == 0
+                && (reportedStop || node.lifecycle().isRunning())) {
+            LockSupport.parkNanos(this, timeoutNs);
+        }
+        parked = null;
+    }
+
+    private void endBatch(boolean willPollSoon) {
+        for (LaneGate lane : lanes) {
+            if (willPollSoon) {
+                lane.flush();
+            } else {
+                lane.handOver();
+            }
+        }
+    }
+
+    /** If the handler throws, the rest stay for the next poll. */
+    private int reportCompletions(EventHandler handler) {
+        if (nextToReport == null && newestCompleted.get() != null) {
+            nextToReport = oldestFirst(newestCompleted.getAndSet(null));
+        }
+        int events = 0;
+        for (Caller caller = nextToReport; caller != null; caller = nextToReport) {
+            nextToReport = caller.nextCompleted;
+            outstanding--;
+            if (caller.timer != NO_TIMER) {
+                timers.cancelTimer(caller.timer);
+                timedCallers.remove(caller.timer);
+            }
+            if (!caller.isClosed()) {
+                events++;
+                report(caller, handler);
+            }
+        }
+        return events;
+    }
+
+    private static void report(Caller caller, EventHandler handler) {
+        InterlockException failure = caller.finish();
+        if (failure != null) {
+            handler.onFailed(caller.session, caller.token, failure);
+        } else if (caller.request.outcome() == Outcome.GRANTED) {
+            handler.onGranted(caller.session, caller.token);
+        } else {
+            handler.onRefused(caller.session, caller.token);
+        }
+    }
+
+    private int reportStop(EventHandler handler) {
+        if (reportedStop) {
+            return 0;
+        }
+        reportedStop = true;
+        handler.onNodeStopped(node.lifecycle().stopped());
+        return 1;
+    }
+
+    private static @Nullable Caller oldestFirst(@Nullable Caller newest) {
+        Caller reversed = null;
+        for (Caller caller = newest; caller != null; ) {
+            Caller older = caller.nextCompleted;
+            caller.nextCompleted = reversed;
+            reversed = caller;
+            caller = older;
+        }
+        return reversed;
+    }
+
+    /** The wheel looks at one tick in each poll. */
+    private void expireTimers() {
+        if (timers.timerCount() > 0) {
+            long nowNs = node.clock().nanoTime();
+            while (timers.timerCount() > 0 && timers.currentTickTime() <= nowNs) {
+                timers.poll(nowNs, onTimeOut, Integer.MAX_VALUE);
+            }
+        }
+    }
+
+    private boolean timeOut(long timer) {
+        Caller caller = timedCallers.remove(timer);
+        caller.timer = NO_TIMER;
+        caller.request.end(caller.request.number(), Outcome.TIMED_OUT);
+        return true;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.interlock.engine.session;
+
+import dev.interlock.api.InterlockException;
+import dev.interlock.engine.core.Request;
+import org.jspecify.annotations.Nullable;
+
+/** The session's side of a request that has gone to a lane. Exactly one of the first three is called when it ends. */
+interface Operation {
+    void onGranted(Request request);
+
+    /** The lane has refused a try, and has forgotten it. It returns the failure that this amounts to, if any. */
+    default @Nullable InterlockException onRefused() {
+        return null;
+    }
+
+    /** The request has ended some other way, and the lane may not know yet. */
+    void withdraw();
+
+    /** What was asked for, to complete "waiting for". */
+    String describe();
+}

@@ -1,0 +1,78 @@
+package dev.interlock.engine.session;
+
+import dev.interlock.api.BlockWriter;
+import dev.interlock.api.Session;
+import dev.interlock.engine.blocks.Access;
+import dev.interlock.engine.blocks.BlockFlags;
+import dev.interlock.engine.core.Counters;
+import dev.interlock.engine.core.NodeContext;
+import dev.interlock.engine.lms.LaneGate;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** The engine's {@link BlockWriter}. A reader is of another class, so no cast lets it write. */
+final class WriterHandle extends ReaderHandle implements BlockWriter {
+    private boolean creating;
+
+    WriterHandle(NodeContext node, LaneGate[] lanes, Caller caller, SessionPins pins, Counters counters) {
+        super(node, lanes, caller, pins, counters, Access.EXCLUSIVE);
+    }
+
+    @Override
+    public void create(long file, long block) {
+        caller.checkReady();
+        if (!pinOrAsk(file, block, BlockFlags.CREATE)) {
+            caller.await(Session.NO_TIMEOUT);
+        }
+    }
+
+    @Override
+    public boolean createAsync(long file, long block, long token) {
+        caller.checkReadyForAsync();
+        return pinOrAsk(file, block, BlockFlags.CREATE) || caller.start(Session.NO_TIMEOUT, token);
+    }
+
+    @Override
+    public void putByte(int offset, byte value) {
+        frames.set(ValueLayout.JAVA_BYTE, at(offset, Byte.BYTES), value);
+    }
+
+    @Override
+    public void putShort(int offset, short value) {
+        frames.set(SHORT, at(offset, Short.BYTES), value);
+    }
+
+    @Override
+    public void putInt(int offset, int value) {
+        frames.set(INT, at(offset, Integer.BYTES), value);
+    }
+
+    @Override
+    public void putLong(int offset, long value) {
+        frames.set(LONG, at(offset, Long.BYTES), value);
+    }
+
+    @Override
+    public void putBytes(int offset, byte[] source, int sourceOffset, int length) {
+        MemorySegment.copy(source, sourceOffset, frames, ValueLayout.JAVA_BYTE, at(offset, length), length);
+    }
+
+    @Override
+    public void putBytes(int offset, MemorySegment source, long sourceOffset, int length) {
+        MemorySegment.copy(source, sourceOffset, frames, at(offset, length), length);
+    }
+
+    @Override
+    boolean pinOrAsk(long file, long block, int flags) {
+        creating = flags == BlockFlags.CREATE;
+        return super.pinOrAsk(file, block, flags);
+    }
+
+    @Override
+    void adopt(int pinned) {
+        super.adopt(pinned);
+        if (creating) {
+            node.frames().clear(frame());
+        }
+    }
+}
