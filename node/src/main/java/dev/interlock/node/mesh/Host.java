@@ -1,5 +1,6 @@
 package dev.interlock.node.mesh;
 
+import dev.interlock.engine.Engine;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -13,7 +14,7 @@ import java.util.function.Predicate;
  * @param owns whether an address is one of this host's
  */
 record Host(int protocolVersion, Predicate<InetAddress> owns) {
-    static final Host THIS = new Host(1, Host::isLocal);
+    static final Host THIS = new Host(Engine.PROTOCOL_VERSION, Host::isLocal);
 
     private static boolean isLocal(InetAddress address) {
         try {
