@@ -70,7 +70,6 @@ public final class Lms implements Runnable {
                 if (nowNs - idleSinceNs >= node.settings().spinNs()) {
                     return;
                 }
-                Thread.yield();
             }
         }
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's {@link EventQueue}. Completed callers are linked through their own field, so there is always room for
- * one. While requests are out, the loop polls the lanes itself, and their LMS threads stand by.
+ * one. While requests are out, or polls follow closely, the loop runs the lanes itself and their LMS threads stand by.
  */
 final class EventLoop implements EventQueue {
     private static final long TICK_NS = 1 << 20;
@@ -31,6 +31,7 @@ final class EventLoop implements EventQueue {
     private volatile @Nullable Thread parked;
     private @Nullable Caller nextToReport;
     private int outstanding;
+    private long lastPollNs;
     private long batchingThread;
     private boolean reportedStop;
 
@@ -47,7 +48,8 @@ final class EventLoop implements EventQueue {
         if (isBatching()) {
             throw new IllegalStateException("a handler can't poll its own queue");
         }
-        if (outstanding > 0) {
+        boolean eager = outstanding > 0 || isTightLoop();
+        if (eager) {
             for (LaneGate lane : lanes) {
                 lane.poll();
             }
@@ -61,7 +63,7 @@ final class EventLoop implements EventQueue {
             return reportCompletions(handler) + basts.report(handler, dueBasts) + (stopped ? reportStop(handler) : 0);
         } finally {
             batchingThread = 0;
-            endBatch(outstanding > 0);
+            endBatch(eager || outstanding > 0);
         }
     }
 
@@ -118,6 +120,12 @@ final class EventLoop implements EventQueue {
         boolean taken = basts.offer(session, high, low, wantedModes);
         wake();
         return taken;
+    }
+
+    private boolean isTightLoop() {
+        long previousNs = lastPollNs;
+        lastPollNs = node.clock().nanoTime();
+        return lastPollNs - previousNs < node.settings().spinNs();
     }
 
     private void wake() {
