@@ -9,4 +9,5 @@ module dev.interlock.testkit {
     requires org.assertj.core;
 
     exports dev.interlock.testkit;
+    exports dev.interlock.testkit.simulation;
 }
