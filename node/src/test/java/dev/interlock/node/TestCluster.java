@@ -46,7 +46,7 @@ public final class TestCluster implements BeforeEachCallback, AfterEachCallback 
     public static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private static final Set<Integer> USED_PORTS = ConcurrentHashMap.newKeySet();
-    private static final Logger LOG = Logger.getLogger("dev.interlock.node");
+    private static final Logger LOG = Logger.getLogger("dev.interlock");
 
     private final Map<Integer, Integer> ports = new TreeMap<>();
     private final List<AutoCloseable> opened = new CopyOnWriteArrayList<>();

@@ -31,6 +31,7 @@ public final class Mesh implements AutoCloseable {
     private Mesh(Config config, Host host, List<AutoCloseable> newestFirst) throws IOException, InterruptedException {
         this.config = config;
         this.newestFirst = newestFirst;
+        long startNs = System.nanoTime();
         DurableFiles.createDirectories(config.directory());
         Secret secret = Secret.load(config.directory());
         Socket port = own(listen(config));
@@ -45,7 +46,7 @@ public final class Mesh implements AutoCloseable {
             pollers.add(own(new Poller()));
         }
 
-        Roster roster = new Roster(config, lastEpoch);
+        Roster roster = new Roster(config, startNs, lastEpoch);
         Handshake handshake = new Handshake(config, host.protocolVersion(), secret, roster);
         Refusals refusals = new Refusals(config.nodeId(), roster);
         own(new Listener(port, handshake, roster, refusals)).start();

@@ -21,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class Roster {
     private final Config config;
     private final int lastEpoch;
-    private final long startNs = System.nanoTime();
+    private final long startNs;
     private final Map<Integer, Peer> peers = new TreeMap<>();
     private @Nullable StartException failure;
     private boolean ended;
 
-    Roster(Config config, int lastEpoch) {
+    Roster(Config config, long startNs, int lastEpoch) {
+        this.startNs = startNs;
         this.config = config;
         this.lastEpoch = lastEpoch;
         config.nodeIds().stream().filter(id -> id != config.nodeId()).forEach(id -> peers.put(id, new Peer()));
