@@ -46,16 +46,12 @@ final class Block2Way extends Case {
 
     @Override
     void run(Samples samples) {
-        rig.wire.post(Verb.SERVE, WRITE_BLOCKS);
-        long written = rig.wire.await(rig.runNode);
-        for (long block : blocks) {
+        long written = rig.wire.callAsleep(Verb.SERVE, WRITE_BLOCKS);
+        // The other node's LMS thread may have fallen asleep meanwhile.
+        check(takeAndRead(blocks[0]), written);
+        for (int i = 1; i < BLOCKS; i++) {
             long startNs = System.nanoTime();
-            writer.pin(FILE, block);
-            long sum = 0;
-            for (int offset = 0; offset < BYTES; offset += LINE) {
-                sum += writer.getLong(offset);
-            }
-            writer.close();
+            long sum = takeAndRead(blocks[i]);
             samples.record(System.nanoTime() - startNs, 1);
             check(sum, written);
         }
@@ -100,10 +96,14 @@ final class Block2Way extends Case {
         return lastWritten;
     }
 
-    /** The thread that writes the blocks also serves them, since it would have to fight an LMS thread for the core. */
-    @Override
-    void idle() {
-        rig.runNode.run();
+    private long takeAndRead(long block) {
+        writer.pin(FILE, block);
+        long sum = 0;
+        for (int offset = 0; offset < BYTES; offset += LINE) {
+            sum += writer.getLong(offset);
+        }
+        writer.close();
+        return sum;
     }
 
     private void writeBlocks() {

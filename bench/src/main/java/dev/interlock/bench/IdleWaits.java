@@ -35,7 +35,7 @@ final class IdleWaits extends Case implements Events {
 
     @Override
     void run(Samples samples) {
-        ask(HOLD);
+        rig.wire.callAsleep(Verb.SERVE, HOLD);
         long waits = rig.total(Gauges.of(Counter.LOCK_WAITS));
         for (int i = 0; i < SESSIONS; i++) {
             sessions[i].lockAsync(resources[i], LockMode.EXCLUSIVE, LockScope.TRANSACTION, Session.NO_TIMEOUT, i);
@@ -45,7 +45,7 @@ final class IdleWaits extends Case implements Events {
             LockSupport.parkNanos(CHECK_INTERVAL_NS);
         }
         runBaseline(samples);
-        ask(RELEASE);
+        rig.wire.callAsleep(Verb.SERVE, RELEASE);
         while (waiting > 0) {
             rig.events.poll(this, Session.NO_TIMEOUT);
         }
@@ -93,10 +93,5 @@ final class IdleWaits extends Case implements Events {
             }
         }
         return 0;
-    }
-
-    private void ask(int step) {
-        rig.wire.post(Verb.SERVE, step);
-        rig.wire.awaitAsleep();
     }
 }

@@ -12,15 +12,14 @@ import dev.interlock.bench.Wire.Verb;
  */
 final class LockHandoff extends Case implements Events {
     private static final int BATCH = 32;
+    private static final int RELEASE_WHEN_AWAITED = -1;
 
     private final Session session = rig.isDriver() ? rig.node.openSession() : rig.node.openSession(rig.events);
     private final Resource[] resources = {
         Resource.advisory(rig.newKey(Rig.DRIVER)), Resource.advisory(rig.newKey(Rig.RESPONDER))
     };
     private Resource held = resources[0];
-    private boolean holding;
     private boolean awaited;
-    private long releasedNs;
 
     LockHandoff(Rig rig) {
         super(rig);
@@ -29,12 +28,13 @@ final class LockHandoff extends Case implements Events {
     @Override
     void run(Samples samples) {
         for (int i = 0; i < BATCH; i++) {
-            Resource resource = resources[i % resources.length];
-            ask(i % resources.length);
-            session.lock(resource, LockMode.EXCLUSIVE);
+            int index = i % resources.length;
+            rig.wire.callAsleep(Verb.SERVE, index);
+            rig.wire.post(Verb.SERVE, RELEASE_WHEN_AWAITED);
+            session.lock(resources[index], LockMode.EXCLUSIVE);
             long grantedNs = System.nanoTime();
-            session.unlock(resource, LockMode.EXCLUSIVE);
-            samples.record(grantedNs - ask(resources.length), 1);
+            session.unlock(resources[index], LockMode.EXCLUSIVE);
+            samples.record(grantedNs - rig.wire.awaitAsleep(), 1);
         }
     }
 
@@ -43,35 +43,27 @@ final class LockHandoff extends Case implements Events {
         counts.require(Counter.LOCK_WAITS, operations);
     }
 
-    /** Takes the resource with this index, if there is one. Returns the time of the last release. */
+    /** Takes the resource with this index, or else releases it and returns the time of that. */
     @Override
-    long serve(long index) {
-        if (index < resources.length) {
-            held = resources[(int) index];
+    long serve(long step) {
+        if (step != RELEASE_WHEN_AWAITED) {
+            held = resources[(int) step];
             session.lock(held, LockMode.EXCLUSIVE);
-            holding = true;
+            return 0;
         }
+        awaited = false;
+        while (!awaited) {
+            // The LMS thread brings the BAST, on this same core.
+            Thread.yield();
+            rig.events.poll(this);
+        }
+        long releasedNs = System.nanoTime();
+        session.unlock(held, LockMode.EXCLUSIVE);
         return releasedNs;
     }
 
     @Override
-    void idle() {
-        rig.events.poll(this);
-        if (awaited) {
-            awaited = false;
-            holding = false;
-            releasedNs = System.nanoTime();
-            session.unlock(held, LockMode.EXCLUSIVE);
-        }
-    }
-
-    @Override
     public void onBlocking(Session holder, Resource resource, LockMode wanted) {
-        awaited |= holding && resource.equals(held);
-    }
-
-    private long ask(int index) {
-        rig.wire.post(Verb.SERVE, index);
-        return rig.wire.await(rig.runNode);
+        awaited |= resource.equals(held);
     }
 }

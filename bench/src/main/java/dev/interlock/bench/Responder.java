@@ -30,7 +30,7 @@ final class Responder {
                 wire.flush();
             }
         } else if (!spinning) {
-            served.idle();
+            wire.sleep();
         }
     }
 

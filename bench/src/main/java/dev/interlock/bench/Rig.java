@@ -23,7 +23,6 @@ final class Rig {
     static final Duration SPIN = Duration.ofMillis(5);
 
     private static final int CACHE_BLOCKS = 1024;
-    private static final int POLLS_PER_TURN = 256;
 
     final Config config;
     final Node node;
@@ -34,8 +33,6 @@ final class Rig {
     final Wire[] wires;
     /** The first of the wires. */
     final Wire wire;
-    /** Runs this node's lane on the calling thread for a moment, in the place of its LMS thread. */
-    final Runnable runNode = this::pollEvents;
 
     private final Resource probe = new Resource();
     private long lastKey;
@@ -87,12 +84,6 @@ final class Rig {
             total += read(nodeId, gauge);
         }
         return total;
-    }
-
-    private void pollEvents() {
-        for (int i = 0; i < POLLS_PER_TURN; i++) {
-            events.poll(Events.NONE);
-        }
     }
 
     private static int coreOf(int nodeId) {

@@ -22,7 +22,7 @@ final class Wire implements Receiver {
         BLOCK,
         /** Spin on the wire from now on, for a round of the baseline. */
         BASELINE,
-        /** Wait as {@link Case#idle} does from now on. */
+        /** Sleep between requests from now on, which leaves the core to the LMS thread. */
         CASE,
         /** Answer with what {@link Case#serve} makes of the value. */
         SERVE,
@@ -59,15 +59,12 @@ final class Wire implements Receiver {
         flush();
     }
 
-    /** Waits for a message, and returns its value. */
-    long await(Runnable idle) {
-        while (!take()) {
-            idle.run();
-        }
-        return value;
+    /** Asks, and leaves the core to this node's LMS thread until the answer comes. */
+    long callAsleep(Verb request, long argument) {
+        post(request, argument);
+        return awaitAsleep();
     }
 
-    /** As {@link #await}, leaving the core meanwhile. */
     long awaitAsleep() {
         while (!take()) {
             sleep();
@@ -123,6 +120,8 @@ final class Wire implements Receiver {
             network.sleep(Long.MAX_VALUE);
         }
         channel.disarm();
+        // Waking may have taken the core from an LMS thread that is inside its lane. It yields only from outside.
+        Thread.yield();
     }
 
     @Override
