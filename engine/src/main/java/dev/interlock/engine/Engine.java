@@ -15,6 +15,7 @@ import dev.interlock.engine.spi.EngineSettings;
 import dev.interlock.engine.spi.FramePool;
 import dev.interlock.engine.spi.Network;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -88,6 +89,11 @@ public final class Engine implements Node {
     /** Runs one duty cycle of the deadlock detector, and returns how much it did. */
     public int workLmd() {
         return lmd.work();
+    }
+
+    /** For a simulator, between duty cycles: the entries and owners in the lock tables. */
+    public int lockRecords() {
+        return Arrays.stream(lanes).mapToInt(LaneGate::lockRecords).sum();
     }
 
     @Override

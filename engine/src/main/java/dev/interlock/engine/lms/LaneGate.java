@@ -44,6 +44,10 @@ public final class LaneGate implements AutoCloseable {
         return lane.locks.leaseWords();
     }
 
+    public int lockRecords() {
+        return lane.locks.records();
+    }
+
     public Buffers buffers() {
         return lane.blocks.buffers();
     }

@@ -83,7 +83,7 @@ public final class SimulatedCluster implements AutoCloseable {
         if (random.nextInt(STALL_ODDS) == 0) {
             stalledUntilNs[thread] = nowNs() + random.nextLong(LONGEST_STALL_NS);
         } else if (nowNs() >= stalledUntilNs[thread]) {
-            threads[thread].getAsInt();
+            var _ = threads[thread].getAsInt();
         }
     }
 
@@ -94,11 +94,12 @@ public final class SimulatedCluster implements AutoCloseable {
     public void settle() {
         long silentNs = 0;
         for (int round = 0; round < MAX_ROUNDS; round++) {
-            if (runEveryThread() > 0) {
-                silentNs = 0;
-            } else if (!timeline.isEmpty()) {
+            int work = runEveryThread();
+            if (!timeline.isEmpty()) {
                 silentNs = 0;
                 timeline.advanceToNextEvent();
+            } else if (work > 0) {
+                silentNs = 0;
             } else if (silentNs > deadlockDelayNs + SILENCE_NS || isIdle()) {
                 return;
             } else {
@@ -154,6 +155,11 @@ public final class SimulatedCluster implements AutoCloseable {
     /** The sum of a counter over all nodes. */
     public long count(Counter counter) {
         return nodes.stream().mapToLong(node -> node.engine.count(counter)).sum();
+    }
+
+    /** The entries and owners in all nodes' lock tables. */
+    public int lockRecords() {
+        return nodes.stream().mapToInt(node -> node.engine.lockRecords()).sum();
     }
 
     /** How often a link has been too full to take a message. */

@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 
 /** A real engine with no threads, and one event queue whose events go to each session's own handler. */
 final class SimulatedNode implements EventHandler, AutoCloseable {
+    private static final int CYCLES_TO_DRAIN_A_RING = 16;
+
     final Engine engine;
 
     private final Timeline timeline;
@@ -109,7 +111,9 @@ final class SimulatedNode implements EventHandler, AutoCloseable {
         if (callerIsBlocking) {
             callerIsBlocking = false;
             for (int lane = 0; lane < lanes; lane++) {
-                while (engine.workLane(lane) > 0) {}
+                for (int cycle = 0; cycle < CYCLES_TO_DRAIN_A_RING; cycle++) {
+                    engine.workLane(lane);
+                }
             }
             callerIsBlocking = true;
         }
