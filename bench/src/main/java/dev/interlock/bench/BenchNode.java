@@ -11,7 +11,7 @@ public final class BenchNode implements NodeProgram {
     @Override
     public void run(Placement placement, Parent parent) throws InterruptedException {
         Job job = parent.receive(Job.class);
-        Rig rig = new Rig(placement, job.name());
+        Rig rig = new Rig(placement, job.name(), job.name().hasCoreForEachNode());
         Case instance = job.name().create(rig);
         if (rig.isDriver()) {
             Driver driver = new Driver(rig, job.name(), instance);

@@ -46,12 +46,15 @@ final class Block2Way extends Case {
 
     @Override
     void run(Samples samples) {
-        long written = rig.wire.callAsleep(Verb.SERVE, WRITE_BLOCKS);
-        // The other node's LMS thread may have fallen asleep meanwhile.
-        check(takeAndRead(blocks[0]), written);
-        for (int i = 1; i < BLOCKS; i++) {
+        long written = rig.callWhileServing(WRITE_BLOCKS);
+        for (long block : blocks) {
             long startNs = System.nanoTime();
-            long sum = takeAndRead(blocks[i]);
+            writer.pin(FILE, block);
+            long sum = 0;
+            for (int offset = 0; offset < BYTES; offset += LINE) {
+                sum += writer.getLong(offset);
+            }
+            writer.close();
             samples.record(System.nanoTime() - startNs, 1);
             check(sum, written);
         }
@@ -96,14 +99,9 @@ final class Block2Way extends Case {
         return lastWritten;
     }
 
-    private long takeAndRead(long block) {
-        writer.pin(FILE, block);
-        long sum = 0;
-        for (int offset = 0; offset < BYTES; offset += LINE) {
-            sum += writer.getLong(offset);
-        }
-        writer.close();
-        return sum;
+    @Override
+    void idle() {
+        rig.letNodeServe();
     }
 
     private void writeBlocks() {

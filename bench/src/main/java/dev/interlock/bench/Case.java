@@ -46,4 +46,9 @@ abstract class Case {
     long serve(long argument) {
         return 0;
     }
+
+    /** What a responder's thread does between steps. By default it leaves the core to its node's LMS thread. */
+    void idle() {
+        rig.wire.sleep();
+    }
 }

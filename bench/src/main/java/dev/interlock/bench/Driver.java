@@ -82,7 +82,7 @@ final class Driver {
     }
 
     private void round(Verb side, Samples discarded, Samples kept) {
-        if (name.hasCoreForEachNode()) {
+        if (rig.pinned) {
             rig.wire.call(side, 0);
             repeat(side, discarded, LEAD_IN_NS);
         }

@@ -5,7 +5,6 @@ import dev.interlock.api.LockMode;
 import dev.interlock.api.LockScope;
 import dev.interlock.api.Resource;
 import dev.interlock.api.Session;
-import dev.interlock.bench.Wire.Verb;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -35,7 +34,7 @@ final class IdleWaits extends Case implements Events {
 
     @Override
     void run(Samples samples) {
-        rig.wire.callAsleep(Verb.SERVE, HOLD);
+        rig.callWhileServing(HOLD);
         long waits = rig.total(Gauges.of(Counter.LOCK_WAITS));
         for (int i = 0; i < SESSIONS; i++) {
             sessions[i].lockAsync(resources[i], LockMode.EXCLUSIVE, LockScope.TRANSACTION, Session.NO_TIMEOUT, i);
@@ -45,7 +44,7 @@ final class IdleWaits extends Case implements Events {
             LockSupport.parkNanos(CHECK_INTERVAL_NS);
         }
         runBaseline(samples);
-        rig.wire.callAsleep(Verb.SERVE, RELEASE);
+        rig.callWhileServing(RELEASE);
         while (waiting > 0) {
             rig.events.poll(this, Session.NO_TIMEOUT);
         }

@@ -18,6 +18,7 @@ final class LockPipelined extends Case implements Events {
     private final Session[] sessions = new Session[IN_FLIGHT];
     private final Resource resource = new Resource();
     private final long[] keys = new long[BATCH];
+    private int sessionsAtWork;
     private int started;
     private int finished;
 
@@ -36,9 +37,9 @@ final class LockPipelined extends Case implements Events {
         started = 0;
         finished = 0;
         long startNs = System.nanoTime();
-        for (Session session : sessions) {
-            lockNext(session);
-        }
+        // The handler sets the other sessions going, since what it sends goes out as one batch.
+        sessionsAtWork = 1;
+        lockNext(sessions[0]);
         while (finished < BATCH) {
             rig.events.poll(this);
         }
@@ -49,6 +50,9 @@ final class LockPipelined extends Case implements Events {
     public void onGranted(Session session, long key) {
         unlock(session, key);
         lockNext(session);
+        while (sessionsAtWork < IN_FLIGHT) {
+            lockNext(sessions[sessionsAtWork++]);
+        }
     }
 
     @Override

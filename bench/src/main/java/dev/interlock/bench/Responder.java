@@ -30,7 +30,7 @@ final class Responder {
                 wire.flush();
             }
         } else if (!spinning) {
-            wire.sleep();
+            served.idle();
         }
     }
 

@@ -23,6 +23,10 @@ final class Rig {
     static final Duration SPIN = Duration.ofMillis(5);
 
     private static final int CACHE_BLOCKS = 1024;
+    private static final int POLLS_PER_TURN = 256;
+
+    /** Whether each node has a core, and spins on it. Otherwise threads sleep, as they do by default. */
+    final boolean pinned;
 
     final Config config;
     final Node node;
@@ -37,9 +41,10 @@ final class Rig {
     private final Resource probe = new Resource();
     private long lastKey;
 
-    Rig(Placement placement, CaseName name) {
+    Rig(Placement placement, CaseName name, boolean pinned) {
+        this.pinned = pinned;
         Config.Builder settings = placement.config().cacheBlocks(CACHE_BLOCKS);
-        if (name.hasCoreForEachNode()) {
+        if (pinned) {
             // The LMS thread inherits the core.
             Affinity.pinTo(coreOf(placement.nodeId()));
             settings.spin(SPIN);
@@ -84,6 +89,26 @@ final class Rig {
             total += read(nodeId, gauge);
         }
         return total;
+    }
+
+    /** Asks the responder for a step that needs this node's help, and returns its answer. */
+    long callWhileServing(long step) {
+        wire.post(Verb.SERVE, step);
+        while (!wire.take()) {
+            letNodeServe();
+        }
+        return wire.value();
+    }
+
+    /** Waits a moment for the wire. A pinned thread runs the lane itself, or it would fight the LMS for the core. */
+    void letNodeServe() {
+        if (!pinned) {
+            wire.sleep();
+            return;
+        }
+        for (int i = 0; i < POLLS_PER_TURN; i++) {
+            events.poll(Events.NONE);
+        }
     }
 
     private static int coreOf(int nodeId) {

@@ -22,7 +22,7 @@ final class Wire implements Receiver {
         BLOCK,
         /** Spin on the wire from now on, for a round of the baseline. */
         BASELINE,
-        /** Sleep between requests from now on, which leaves the core to the LMS thread. */
+        /** Wait as {@link Case#idle} does from now on. */
         CASE,
         /** Answer with what {@link Case#serve} makes of the value. */
         SERVE,
@@ -59,12 +59,7 @@ final class Wire implements Receiver {
         flush();
     }
 
-    /** Asks, and leaves the core to this node's LMS thread until the answer comes. */
-    long callAsleep(Verb request, long argument) {
-        post(request, argument);
-        return awaitAsleep();
-    }
-
+    /** Leaves the core until a message comes, and returns its value. */
     long awaitAsleep() {
         while (!take()) {
             sleep();
@@ -120,8 +115,6 @@ final class Wire implements Receiver {
             network.sleep(Long.MAX_VALUE);
         }
         channel.disarm();
-        // Waking may have taken the core from an LMS thread that is inside its lane. It yields only from outside.
-        Thread.yield();
     }
 
     @Override
