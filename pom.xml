@@ -21,6 +21,7 @@
     <module>node</module>
     <module>bench</module>
     <module>cli</module>
+    <module>stress</module>
   </modules>
 
   <properties>
