@@ -2,6 +2,7 @@ package dev.interlock.cli;
 
 import dev.interlock.bench.CaseName;
 import dev.interlock.cli.demo.DemoNode;
+import dev.interlock.cli.script.ScriptCommand;
 import dev.interlock.node.TransportChoice;
 import java.time.Duration;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new DemoCommand(demoProgram))
                 .addSubcommand(new BenchCommand())
+                .addSubcommand(new ScriptCommand())
                 .addSubcommand(new CommandLine(new JmhCommand()).setUnmatchedOptionsArePositionalParams(true))
                 .registerConverter(Duration.class, Arguments::seconds)
                 .registerConverter(TransportChoice.class, Arguments.oneOf(TransportChoice.values()))

@@ -124,7 +124,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** RDMA devices don't serve the loopback address. {@code ci/softroce} names the address of its own. */
-    private static String hostFor(TransportChoice transport) {
+    public static String hostFor(TransportChoice transport) {
         String loopback = InetAddress.getLoopbackAddress().getHostAddress();
         return transport == TransportChoice.VERBS ? System.getenv().getOrDefault("RXE_ADDRESS", loopback) : loopback;
     }
