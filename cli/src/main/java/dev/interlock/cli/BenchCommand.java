@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.Unmatched;
 
 @Command(name = "bench", description = "Time locks and blocks between node processes, beside the bare transport.")
 final class BenchCommand implements Callable<Integer> {
@@ -45,8 +46,15 @@ final class BenchCommand implements Callable<Integer> {
     @Parameters(paramLabel = "CASE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all but the last.")
     List<CaseName> cases = new ArrayList<>();
 
+    @Unmatched
+    List<String> unknown = new ArrayList<>();
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (!unknown.isEmpty()) {
+            String problem = "'" + unknown.getFirst() + "' is not an option, nor one of " + List.of(CaseName.values());
+            throw new ParameterException(spec.commandLine(), problem);
+        }
         if (json != null && !canWrite(json.toAbsolutePath())) {
             throw new ParameterException(spec.commandLine(), "--json can't write to " + json);
         }

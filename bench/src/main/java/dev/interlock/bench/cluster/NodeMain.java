@@ -3,6 +3,7 @@ package dev.interlock.bench.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.interlock.api.NodeStoppedException;
+import dev.interlock.engine.spi.BrokenChannelException;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.InputStreamReader;
@@ -47,7 +48,8 @@ final class NodeMain {
         if (Boolean.getBoolean("interlock.trace")) {
             failure.printStackTrace();
         }
-        Line kind = failure instanceof NodeStoppedException ? Line.STOPPED : Line.FAILURE;
+        boolean echo = failure instanceof NodeStoppedException || failure instanceof BrokenChannelException;
+        Line kind = echo ? Line.STOPPED : Line.FAILURE;
         String message = failure instanceof Error ? null : failure.getMessage();
         System.out.println(kind.format(Objects.requireNonNullElse(message, failure.toString())));
     }
