@@ -37,7 +37,7 @@ class CleanUpTest {
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
                         "demo",
-                        "--seconds=600")
+                        "--seconds=60")
                 .redirectError(logs.resolve("err").toFile())
                 .start();
         assertThat(demo.inputReader().lines().anyMatch(line -> line.endsWith("transfers")))
