@@ -50,7 +50,9 @@ public final class ScriptCommand implements Callable<Integer> {
         }
         List<Scenario> scenarios = new ArrayList<>();
         for (Path file : files) {
-            scenarios.addAll(Parser.read(file));
+            if (!scenarios.addAll(Parser.read(file))) {
+                command.getErr().println(file + " has no steps to play");
+            }
         }
         // Each node would announce each peer, and mourn it at the end. A real failure arrives as an exception.
         NODES_LOG.setLevel(Level.SEVERE);

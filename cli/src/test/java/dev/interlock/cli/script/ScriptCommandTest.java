@@ -40,6 +40,13 @@ class ScriptCommandTest {
     }
 
     @Test
+    void anEmptyFileIsPointedOut() throws IOException {
+        assertThat(run("--nodes=1", write("empty", "# nothing\n"))).isZero();
+        assertThat(out.toString()).isEmpty();
+        assertThat(err.toString()).contains("empty has no steps to play");
+    }
+
+    @Test
     void aMissingFileIsNamed() {
         assertThat(run(directory.resolve("absent").toString())).isEqualTo(1);
         assertThat(err.toString()).contains("absent (No such file or directory)");
