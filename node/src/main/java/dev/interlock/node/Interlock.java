@@ -26,6 +26,9 @@ import org.agrona.concurrent.EpochNanoClock;
  * }
  */
 public final class Interlock {
+    /** One for all the nodes in this JVM, so that they agree on which transaction is the youngest. */
+    private static final EpochNanoClock CLOCK = steadyClock();
+
     private Interlock() {}
 
     /**
@@ -38,7 +41,7 @@ public final class Interlock {
         Mesh mesh = Mesh.connect(config);
         Engine engine = null;
         try {
-            engine = new Engine(settings(config, mesh.epoch()), mesh.frames(), mesh.networks(), steadyClock());
+            engine = new Engine(settings(config, mesh.epoch()), mesh.frames(), mesh.networks(), CLOCK);
             engine.closeWith(mesh);
             engine.start(config.lmsCores());
             return engine;
@@ -63,7 +66,9 @@ public final class Interlock {
 
     /** Starts at the wall clock's time, and never steps with it, so that no time-out fires early or late. */
     private static EpochNanoClock steadyClock() {
-        long offsetNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
+        Instant now = Instant.now();
+        long nowNs = System.nanoTime();
+        long offsetNs = ChronoUnit.NANOS.between(Instant.EPOCH, now) - nowNs;
         return () -> offsetNs + System.nanoTime();
     }
 }

@@ -27,8 +27,6 @@ class DeadlockTest extends LockFixture {
         for (int i = 0; i < 3; i++) {
             ring.add(session(1 + (youngestsNode + i) % 3));
             ring.get(i).lock(Resource.advisory(i), EXCLUSIVE);
-            // Nodes' clocks differ by a little.
-            Thread.sleep(50);
         }
         Session oldest = ring.get(0);
         Session middle = ring.get(1);
@@ -60,7 +58,6 @@ class DeadlockTest extends LockFixture {
         Session older = session(1);
         Session younger = session(2);
         long olderId = older.transactionId();
-        Thread.sleep(50);
         long youngerId = younger.transactionId();
         Call<Boolean> survivor = waiting(doing(() -> older.awaitTransaction(youngerId)));
 
