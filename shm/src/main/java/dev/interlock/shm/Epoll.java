@@ -20,6 +20,11 @@ final class Epoll implements AutoCloseable {
     private static final int MAX_READY = 256;
     private static final long NS_PER_MS = 1_000_000;
 
+    static {
+        Native.rehearse(() -> epollWait(Native.NO_DESCRIPTOR, 0, 0));
+        Native.rehearse(() -> epollControl(Native.NO_DESCRIPTOR, 0, 0, 0));
+    }
+
     private final Descriptor descriptor;
     private final UnsafeBuffer change = new UnsafeBuffer(ByteBuffer.allocateDirect(EVENT_BYTES));
     private final UnsafeBuffer ready = new UnsafeBuffer(ByteBuffer.allocateDirect(MAX_READY * EVENT_BYTES));
@@ -55,9 +60,7 @@ final class Epoll implements AutoCloseable {
             return 0;
         }
         try {
-            return (int) WAIT.invokeExact(descriptor(), ready.addressOffset(), MAX_READY, timeoutMs(timeoutNs));
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
+            return epollWait(descriptor(), ready.addressOffset(), timeoutMs(timeoutNs));
         } finally {
             descriptor.leave();
         }
@@ -81,9 +84,7 @@ final class Epoll implements AutoCloseable {
         change.putInt(DATA, id);
         int result;
         try {
-            result = (int) CONTROL.invokeExact(descriptor(), operation, member, change.addressOffset());
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
+            result = epollControl(descriptor(), operation, member, change.addressOffset());
         } finally {
             descriptor.leave();
         }
@@ -91,6 +92,22 @@ final class Epoll implements AutoCloseable {
         if (result < 0 && operation != LibC.EPOLL_CTL_DEL()) {
             String reason = Errno.describe(Errno.hint());
             throw new UncheckedIOException(new IOException("can't watch descriptor " + member + ": " + reason));
+        }
+    }
+
+    private static int epollWait(int epoll, long events, int timeoutMs) {
+        try {
+            return (int) WAIT.invokeExact(epoll, events, MAX_READY, timeoutMs);
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
+        }
+    }
+
+    private static int epollControl(int epoll, int operation, int member, long event) {
+        try {
+            return (int) CONTROL.invokeExact(epoll, operation, member, event);
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
         }
     }
 }

@@ -16,6 +16,10 @@ public final class Errno {
     private static final MethodHandle LOCATION = Native.link(
             LibC.__errno_location$address(), LibC.__errno_location$descriptor(), Linker.Option.critical(false));
 
+    static {
+        Native.rehearse(Errno::hint);
+    }
+
     private final MemorySegment segment = Arena.ofAuto().allocate(STATE);
 
     /** The system's words for an error number. */

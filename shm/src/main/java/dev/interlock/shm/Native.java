@@ -13,6 +13,11 @@ import java.lang.invoke.MethodHandle;
  * allocates, and they drop errno. Keep each handle in a static final field, and call {@code invokeExact}.
  */
 public final class Native {
+    /** What a rehearsal passes, so that the system call fails at once. */
+    static final int NO_DESCRIPTOR = -1;
+
+    private static final int CALLS_TO_SPECIALISE = 130;
+
     private Native() {}
 
     /** A handle whose pointers are longs. */
@@ -33,6 +38,16 @@ public final class Native {
                 .returnLayout()
                 .map(result -> FunctionDescriptor.of(longIfPointer(result), arguments))
                 .orElseGet(() -> FunctionDescriptor.ofVoid(arguments));
+    }
+
+    /**
+     * Makes a harmless call often enough for the JDK to specialise its handle. That generates a class, which would
+     * otherwise make garbage, and a pause of milliseconds, at some later call.
+     */
+    public static void rehearse(Runnable call) {
+        for (int i = 0; i < CALLS_TO_SPECIALISE; i++) {
+            call.run();
+        }
     }
 
     /** What to throw for the {@link Throwable} that {@code invokeExact} declares. C throws nothing. */

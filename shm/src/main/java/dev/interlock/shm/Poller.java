@@ -19,6 +19,11 @@ public final class Poller implements AutoCloseable {
     private static final MethodHandle WRITE = Native.link(LibC.write$address(), LibC.write$descriptor());
     private static final int ALARM = -1;
 
+    static {
+        Native.rehearse(() -> transfer(true, Native.NO_DESCRIPTOR, 0));
+        Native.rehearse(() -> transfer(false, Native.NO_DESCRIPTOR, 0));
+    }
+
     private final Epoll epoll;
     private final Descriptor alarm;
     private final Streams streams;
@@ -86,13 +91,19 @@ public final class Poller implements AutoCloseable {
         }
         try {
             // Either can fail only if the alarm is in the wanted state already.
-            long _ = set
-                    ? (long) WRITE.invokeExact(alarm.number(), one.addressOffset(), (long) Long.BYTES)
-                    : (long) READ.invokeExact(alarm.number(), discarded.addressOffset(), (long) Long.BYTES);
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
+            transfer(set, alarm.number(), (set ? one : discarded).addressOffset());
         } finally {
             alarm.leave();
+        }
+    }
+
+    private static void transfer(boolean write, int descriptor, long word) {
+        try {
+            long _ = write
+                    ? (long) WRITE.invokeExact(descriptor, word, (long) Long.BYTES)
+                    : (long) READ.invokeExact(descriptor, word, (long) Long.BYTES);
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
         }
     }
 }

@@ -25,6 +25,10 @@ public final class Region implements AutoCloseable {
     private static final int PRIVATE = LibC.MAP_PRIVATE() | LibC.MAP_ANONYMOUS() | LibC.MAP_NORESERVE();
     private static final long FAILED = -1;
 
+    static {
+        Native.rehearse(() -> remap(0, 0, 0));
+    }
+
     private final Mapping mapping;
     private final Arena arena = Arena.ofShared();
     private @Nullable MemorySegment segment;
@@ -71,12 +75,7 @@ public final class Region implements AutoCloseable {
 
     /** Enlarges a private region that has no {@link #segment}. It may move, so no other thread may be using it. */
     void grow(long bytes) {
-        long moved;
-        try {
-            moved = (long) MREMAP.invokeExact(address(), size(), bytes, LibC.MREMAP_MAYMOVE());
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
-        }
+        long moved = remap(address(), size(), bytes);
         if (moved == FAILED) {
             throw new OutOfMemoryError("can't grow an off-heap table to " + bytes + " bytes");
         }
@@ -92,6 +91,14 @@ public final class Region implements AutoCloseable {
                 arena.close();
             }
             mmap(address(), size(), PRIVATE | LibC.MAP_FIXED(), -1, 0);
+        }
+    }
+
+    private static long remap(long address, long size, long newSize) {
+        try {
+            return (long) MREMAP.invokeExact(address, size, newSize, LibC.MREMAP_MAYMOVE());
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
         }
     }
 

@@ -25,6 +25,11 @@ public final class Socket implements AutoCloseable {
     private static final MethodHandle RECV = Native.link(LibC.recv$address(), LibC.recv$descriptor());
     private static final String CLOSED_HERE = "the socket was closed";
 
+    static {
+        Native.rehearse(() -> send(Native.NO_DESCRIPTOR, 0, 0));
+        Native.rehearse(() -> recv(Native.NO_DESCRIPTOR, 0, 0));
+    }
+
     private final Descriptor descriptor;
     private final InetSocketAddress localAddress;
     private final @Nullable InetSocketAddress remoteAddress;
@@ -101,9 +106,7 @@ public final class Socket implements AutoCloseable {
         long sent;
         enter();
         try {
-            sent = (long) SEND.invokeExact(descriptor(), address, (long) length, LibC.MSG_NOSIGNAL());
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
+            sent = send(descriptor(), address, length);
         } finally {
             descriptor.leave();
         }
@@ -119,9 +122,7 @@ public final class Socket implements AutoCloseable {
         long received;
         enter();
         try {
-            received = (long) RECV.invokeExact(descriptor(), address, (long) length, 0);
-        } catch (Throwable thrown) {
-            throw Native.unexpected(thrown);
+            received = recv(descriptor(), address, length);
         } finally {
             descriptor.leave();
         }
@@ -226,5 +227,21 @@ public final class Socket implements AutoCloseable {
 
     private static boolean isTransient(int error) {
         return error == LibC.EAGAIN() || error == LibC.EINTR();
+    }
+
+    private static long send(int socket, long address, long length) {
+        try {
+            return (long) SEND.invokeExact(socket, address, length, LibC.MSG_NOSIGNAL());
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
+        }
+    }
+
+    private static long recv(int socket, long address, long length) {
+        try {
+            return (long) RECV.invokeExact(socket, address, length, 0);
+        } catch (Throwable thrown) {
+            throw Native.unexpected(thrown);
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.interlock.ffm.libc.LibC;
 import dev.interlock.ffm.verbs.Verbs;
 import dev.interlock.ffm.verbs.ibv_comp_channel;
 import dev.interlock.ffm.verbs.ibv_wc;
+import dev.interlock.shm.Native;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -53,6 +54,8 @@ final class CompletionQueue {
                 0);
         owner.onClose(() -> Verbs.ibv_destroy_cq(handle));
         Setup.check("ask for completion events", verbs.requestEvent(handle.address()));
+        Native.rehearse(() -> verbs.requestEvent(handle.address()));
+        Native.rehearse(() -> verbs.takeEvent(events.address(), handle.address(), memory.address()));
     }
 
     MemorySegment handle() {

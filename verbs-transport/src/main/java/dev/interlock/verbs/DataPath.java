@@ -75,11 +75,9 @@ final class DataPath {
     /** Takes and acknowledges an event, if there is one. {@code scratch} has room for two pointers. */
     boolean takeEvent(long eventChannel, long queue, long scratch) {
         try {
-            if ((int) GET_EVENT.invokeExact(eventChannel, scratch, scratch + Long.BYTES) != 0) {
-                return false;
-            }
-            ACKNOWLEDGE_EVENTS.invokeExact(queue, 1);
-            return true;
+            boolean taken = (int) GET_EVENT.invokeExact(eventChannel, scratch, scratch + Long.BYTES) == 0;
+            ACKNOWLEDGE_EVENTS.invokeExact(queue, taken ? 1 : 0);
+            return taken;
         } catch (Throwable thrown) {
             throw Native.unexpected(thrown);
         }
