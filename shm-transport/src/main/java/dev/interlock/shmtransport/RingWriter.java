@@ -2,21 +2,27 @@ package dev.interlock.shmtransport;
 
 import static dev.interlock.engine.spi.Channel.MESSAGE_BYTES;
 
+import dev.interlock.engine.spi.Messages;
 import dev.interlock.shm.Region;
+import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * Writes a {@link Ring} in batches. The first message of a batch is held back and published last. The reader can't pass
- * it, so the others need only plain stores, and a batch costs one atomic operation.
+ * Writes a {@link Ring} in batches. A batch gathers in this core's own memory, since any atomic operation between two
+ * messages would wait for the first one's slot to come from the reader's core. Its first message is published last. The
+ * reader can't pass that, so the others need only plain stores, and a batch costs one atomic operation.
  */
 final class RingWriter implements AutoCloseable {
+    private static final int BATCH = 64;
+
     private final Region region;
     private final UnsafeBuffer ring;
-    private final UnsafeBuffer first = new UnsafeBuffer(new byte[MESSAGE_BYTES]);
-    private long written;
+    private final UnsafeBuffer batch = new UnsafeBuffer(ByteBuffer.allocateDirect(BATCH * MESSAGE_BYTES));
+    private int gathered;
     private long published;
     private long limit = Ring.SLOTS;
+    private boolean readerSleeps;
 
     RingWriter(Region region) {
         this.region = region;
@@ -24,35 +30,29 @@ final class RingWriter implements AutoCloseable {
     }
 
     boolean hasRoom() {
-        if (written >= limit) {
+        if (published + gathered >= limit) {
             // Pairs with the reader's release of its progress.
             limit = ring.getLongAcquire(Ring.PROGRESS) + Ring.SLOTS;
         }
-        return written < limit;
+        return published + gathered < limit;
     }
 
     /** Adds a message to the batch. There must be room. */
     void write(DirectBuffer message) {
-        if (written++ == published) {
-            copy(message, first, 0);
-        } else {
-            int slot = Ring.slot(written);
-            copy(message, ring, slot);
-            ring.putLong(slot + Ring.STAMP, written);
+        Messages.copy(message, 0, inBatch(gathered++));
+        if (gathered == BATCH) {
+            publishBatch();
         }
     }
 
-    /** Shows the reader the batch, and all else that was stored before. Returns whether the reader must be woken. */
+    /** Shows the reader all messages, and all else that was stored before. Returns whether the reader must be woken. */
     boolean publish() {
-        if (written == published) {
-            return false;
+        if (gathered > 0) {
+            publishBatch();
         }
-        long number = published + 1;
-        published = written;
-        int slot = Ring.slot(number);
-        copy(first, ring, slot);
-        // Pairs with the reader's acquiring load of the stamp, and with its swap to arm.
-        return ring.getAndSetLong(slot + Ring.STAMP, number) == Ring.ARMED;
+        boolean wake = readerSleeps;
+        readerSleeps = false;
+        return wake;
     }
 
     @Override
@@ -60,9 +60,24 @@ final class RingWriter implements AutoCloseable {
         region.close();
     }
 
-    private static void copy(DirectBuffer message, UnsafeBuffer to, int offset) {
-        for (int at = 0; at < MESSAGE_BYTES; at += Long.BYTES) {
-            to.putLong(offset + at, message.getLong(at));
+    private void publishBatch() {
+        long first = published + 1;
+        for (int i = 1; i < gathered; i++) {
+            ring.putLong(fillSlot(first + i, i) + Ring.STAMP, first + i);
         }
+        // Pairs with the reader's acquiring load of the stamp, and with its swap to arm.
+        readerSleeps |= ring.getAndSetLong(fillSlot(first, 0) + Ring.STAMP, first) == Ring.ARMED;
+        published += gathered;
+        gathered = 0;
+    }
+
+    private int fillSlot(long number, int index) {
+        int slot = Ring.slot(number);
+        Messages.copy(inBatch(index), ring.addressOffset() + slot);
+        return slot;
+    }
+
+    private long inBatch(int index) {
+        return batch.addressOffset() + (long) index * MESSAGE_BYTES;
     }
 }

@@ -34,14 +34,11 @@ public class KeyedSlab extends Slab {
     /** The record with this key, or {@link #NONE}. */
     public final int find(long high, long low) {
         int record = buckets.first(bucketOf(high, low));
-        // The bound stops a reader whose chain is being relinked under it.
-        for (int steps = end(); record != NONE && steps > 0; steps--) {
-            if (hasKey(record, high, low)) {
-                return record;
-            }
+        // Records are only ever linked in at the head, so even a reader that races with that comes to an end.
+        while (record != NONE && !hasKey(record, high, low)) {
             record = getInt(record, NEXT);
         }
-        return NONE;
+        return record;
     }
 
     /** Adds a zeroed record for a key that has none. */
@@ -106,8 +103,7 @@ public class KeyedSlab extends Slab {
     private int bucketOf(long high, long low) {
         int count = bucketCount;
         int mask = -1 >>> Integer.numberOfLeadingZeros(count);
-        // The upper half, since the lower one chooses the shard and is alike throughout a lane.
-        int bucket = ((int) (Hash.of(high, low) >>> 32)) & mask;
+        int bucket = Hash.forIndex(high, low) & mask;
         // With no branch, which would be mispredicted half of the time: drop the top bit if the bucket isn't there yet.
         return bucket & (mask >>> ((count - 1 - bucket) >>> 31));
     }

@@ -1,18 +1,17 @@
 package dev.interlock.shm;
 
 import java.lang.ref.Reference;
-import java.util.Objects;
 import org.agrona.UnsafeApi;
 
 /**
- * Off-heap records of one size, named by number. A subclass lays out one kind of record, and hides the offsets.
+ * Off-heap records of one size. A subclass lays out one kind of record, and hides the offsets.
  *
- * <p>Record 0 is {@link #NONE} and is never handed out, so a zeroed record has no links. One thread allocates and frees
- * at a time. A full slab doubles, which may move it: if other threads read it, its owner must stay within the room that
- * it reserved.
+ * <p>A record is named by its offset in 8-byte words, so that reaching a field is one instruction. Names come only from
+ * the slab, never from a user or a peer, so they are checked by assertions alone. The record at 0 is {@link #NONE} and
+ * is never handed out, so a zeroed record has no links.
  *
- * <p>Fields are read by raw address after one check of the record's number. A segment's own accessors check its bounds,
- * alignment and lifetime at each field, and are slow until they are fully compiled.
+ * <p>One thread allocates and frees at a time. A full slab doubles, which may move it: if other threads read it, its
+ * owner must stay within the room that it reserved.
  */
 public class Slab implements AutoCloseable {
     /** No record. */
@@ -20,47 +19,45 @@ public class Slab implements AutoCloseable {
 
     private static final long HUGE_PAGE_BYTES = 2 << 20;
 
-    private final int recordBytes;
+    private final int recordWords;
+    private final int freeLink;
     private final Region region;
     private long address;
-    private int capacity;
-    private int end = 1;
+    private int capacityWords;
+    private int end;
     private int firstFree = NONE;
     private int size;
 
     /** Reserves room for {@code records} of {@code recordBytes}, a multiple of 8. */
     protected Slab(int recordBytes, int records) {
-        this.recordBytes = recordBytes;
-        capacity = records + 1;
-        region = Region.allocate((long) capacity * recordBytes);
+        recordWords = recordBytes / Long.BYTES;
+        freeLink = recordBytes - Integer.BYTES;
+        end = recordWords;
+        capacityWords = Math.multiplyExact(records + 1, recordWords);
+        region = Region.allocate((long) capacityWords * Long.BYTES);
         adopt();
     }
 
     /** A zeroed record. */
     public final int allocate() {
-        int record = firstFree;
-        if (record != NONE) {
-            firstFree = getInt(record, recordBytes - Integer.BYTES);
-            putInt(record, recordBytes - Integer.BYTES, 0);
-        } else {
-            if (end == capacity) {
-                capacity = Math.multiplyExact(capacity, 2);
-                region.grow((long) capacity * recordBytes);
-                adopt();
-            }
-            record = end++;
-        }
         size++;
+        int record = firstFree;
+        if (record == NONE) {
+            return extend();
+        }
+        firstFree = getInt(record, freeLink);
+        putInt(record, freeLink, 0);
         return record;
     }
 
     /** Zeroes a record, but for its last 4 bytes, which link the free ones. */
     public final void free(int record) {
         long start = at(record, 0);
-        for (int field = 0; field < recordBytes; field += Long.BYTES) {
-            UnsafeApi.putLong(start + field, 0);
+        // A counted loop would be unrolled, with more set-up than a record has words.
+        for (long word = start + freeLink - Integer.BYTES; word >= start; word -= Long.BYTES) {
+            UnsafeApi.putLong(word, 0);
         }
-        putInt(record, recordBytes - Integer.BYTES, firstFree);
+        putInt(record, freeLink, firstFree);
         firstFree = record;
         size--;
     }
@@ -70,9 +67,9 @@ public class Slab implements AutoCloseable {
         return size;
     }
 
-    /** One more than the highest record ever handed out. */
-    public final int end() {
-        return end;
+    /** The next record in memory that has ever been handed out, free or not. After the last comes the first. */
+    public final int following(int record) {
+        return record + recordWords < end ? record + recordWords : recordWords;
     }
 
     @Override
@@ -130,7 +127,22 @@ public class Slab implements AutoCloseable {
 
     /** The address of a field, until the slab next grows. */
     protected final long at(int record, int field) {
-        return address + (long) Objects.checkIndex(record, capacity) * recordBytes + field;
+        assert isRecord(record);
+        return address + (long) record * Long.BYTES + field;
+    }
+
+    private boolean isRecord(int record) {
+        return record >= 0 && record < capacityWords && record % recordWords == 0;
+    }
+
+    private int extend() {
+        if (end == capacityWords) {
+            capacityWords = Math.multiplyExact(capacityWords, 2);
+            region.grow((long) capacityWords * Long.BYTES);
+            adopt();
+        }
+        end += recordWords;
+        return end - recordWords;
     }
 
     private void adopt() {

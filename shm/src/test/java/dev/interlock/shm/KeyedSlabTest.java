@@ -44,23 +44,23 @@ class KeyedSlabTest {
     @Test
     void staysInPlaceWithinItsReservedRoom() {
         try (KeyedSlab slab = new KeyedSlab(32, 1000)) {
-            long address = slab.at(1, 0);
+            long address = slab.at(NONE, 0);
             for (int key = 0; key < 100_000; key++) {
                 slab.insert(key, 0);
                 if (key >= 999) {
                     slab.remove(slab.find(key - 999, 0));
                 }
             }
-            assertThat(slab.at(1, 0)).isEqualTo(address);
-            assertThat(slab.end()).isEqualTo(1001);
+            assertThat(slab.at(NONE, 0)).isEqualTo(address);
+            assertThatThrownBy(() -> slab.high(1001 * 4)).isInstanceOf(AssertionError.class);
         }
     }
 
     @Test
-    void refusesARecordOutsideIt() {
+    void assertsThatARecordIsItsOwn() {
         try (KeyedSlab slab = new KeyedSlab(32, 4)) {
-            assertThatThrownBy(() -> slab.high(5)).isInstanceOf(IndexOutOfBoundsException.class);
-            assertThatThrownBy(() -> slab.high(-1)).isInstanceOf(IndexOutOfBoundsException.class);
+            assertThatThrownBy(() -> slab.high(5)).isInstanceOf(AssertionError.class);
+            assertThatThrownBy(() -> slab.high(-4)).isInstanceOf(AssertionError.class);
         }
     }
 

@@ -6,19 +6,19 @@ import dev.interlock.shm.Slab;
  * A lane's share of the frame pool. A frame is reused only when its buffer has let go and no send still reads it.
  *
  * <pre>
- *  0 users: its buffer, and each send | 4 offered to a peer
+ *  0 offered to a peer | 4 users: its buffer, and each send
  * </pre>
  */
 final class Frames extends Slab {
-    private static final int USERS = 0;
-    private static final int OFFERED = 4;
+    private static final int OFFERED = 0;
+    private static final int USERS = 4;
 
     private final int firstFrame;
     private final int frames;
     private int owned;
 
     Frames(int firstFrame, int frames) {
-        super(16, frames);
+        super(Long.BYTES, frames);
         this.firstFrame = firstFrame;
         this.frames = frames;
     }
@@ -66,6 +66,7 @@ final class Frames extends Slab {
         putByte(record(frame), OFFERED, offered ? 1 : 0);
     }
 
+    /** Records of one word are numbered from 1 with no gaps. */
     private int record(int frame) {
         return frame - firstFrame + 1;
     }

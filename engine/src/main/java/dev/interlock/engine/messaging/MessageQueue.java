@@ -2,6 +2,7 @@ package dev.interlock.engine.messaging;
 
 import static dev.interlock.engine.spi.Channel.MESSAGE_BYTES;
 
+import dev.interlock.engine.spi.Messages;
 import dev.interlock.shm.Links;
 import dev.interlock.shm.Slab;
 import org.agrona.DirectBuffer;
@@ -19,7 +20,7 @@ public final class MessageQueue extends Slab {
     private static final int LINKS = TAG + Long.BYTES;
 
     private final Links links = new Links(this, LINKS);
-    private final UnsafeBuffer copy = new UnsafeBuffer(new byte[MESSAGE_BYTES]);
+    private final UnsafeBuffer copy = Messages.newBuffer();
     private int first = NONE;
 
     public MessageQueue() {
@@ -32,9 +33,7 @@ public final class MessageQueue extends Slab {
 
     public void add(DirectBuffer message, int offset, long tag) {
         int record = allocate();
-        for (int field = 0; field < MESSAGE_BYTES; field += Long.BYTES) {
-            putLong(record, field, message.getLong(offset + field));
-        }
+        Messages.copy(message, offset, at(record, 0));
         putLong(record, TAG, tag);
         first = links.append(first, record);
     }
@@ -46,9 +45,7 @@ public final class MessageQueue extends Slab {
 
     /** A copy of the oldest message, valid until the next is asked for. */
     public DirectBuffer peek() {
-        for (int field = 0; field < MESSAGE_BYTES; field += Long.BYTES) {
-            copy.putLong(field, getLong(first, field));
-        }
+        Messages.copy(at(first, 0), copy.addressOffset());
         return copy;
     }
 

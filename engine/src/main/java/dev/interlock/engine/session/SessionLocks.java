@@ -26,6 +26,7 @@ final class SessionLocks implements Operation, AutoCloseable {
     private final LeaseWords[] leasesOfLane;
     private final Holds holds = new Holds();
     private final Claims claims = new Claims(holds);
+    private int lastHold = NONE;
     private int sweepHand = NONE;
 
     private int askedHold;
@@ -45,9 +46,8 @@ final class SessionLocks implements Operation, AutoCloseable {
 
     /** Takes a lock that the session holds already or has a lease for. Otherwise {@link #ask} must follow. */
     boolean tryHit(Resource resource, int mode, int level) {
-        int hold = holds.find(resource.high(), resource.low());
+        int hold = find(resource);
         if (hold == NONE || (!Modes.contains(holds.held(hold), mode) && !takeUnderLease(hold, mode))) {
-            askedHold = hold;
             return false;
         }
         claims.countUp(hold, mode, level);
@@ -57,11 +57,12 @@ final class SessionLocks implements Operation, AutoCloseable {
 
     /** Prepares the caller's request. One that may not wait because of a pin goes as a try. */
     void ask(Resource resource, int mode, int level, boolean isTry, boolean hasPins, long startedAt) {
-        if (askedHold == NONE) {
+        if (lastHold == NONE) {
             sweep();
-            askedHold = holds.insert(resource.high(), resource.low());
-            holds.lane(askedHold, node.shards().laneOf(resource));
+            lastHold = holds.insert(resource.high(), resource.low());
+            holds.lane(lastHold, node.shards().laneOf(resource));
         }
+        askedHold = lastHold;
         holds.lease(askedHold, NONE, 0);
         askedMode = mode;
         askedLevel = level;
@@ -103,7 +104,7 @@ final class SessionLocks implements Operation, AutoCloseable {
 
     /** The modes held on a resource, at any level. */
     int heldModes(Resource resource) {
-        int hold = holds.find(resource.high(), resource.low());
+        int hold = find(resource);
         return hold == NONE ? 0 : holds.held(hold);
     }
 
@@ -136,8 +137,16 @@ final class SessionLocks implements Operation, AutoCloseable {
         claims.close();
     }
 
+    /** Calls on one resource tend to come together, so the last record is tried first. */
+    private int find(Resource resource) {
+        if (lastHold == NONE || !holds.hasKey(lastHold, resource.high(), resource.low())) {
+            lastHold = holds.find(resource.high(), resource.low());
+        }
+        return lastHold;
+    }
+
     private int findClaim(Resource resource, int mode, int level) {
-        int hold = holds.find(resource.high(), resource.low());
+        int hold = find(resource);
         return hold == NONE ? NONE : claims.find(hold, mode, level);
     }
 
@@ -179,13 +188,14 @@ final class SessionLocks implements Operation, AutoCloseable {
     private void removeIfUnused(int hold) {
         if (holds.held(hold) == 0) {
             holds.remove(hold);
+            lastHold = NONE;
         }
     }
 
     /** A lane revokes idle leases without a word. Looking at two for each new record keeps the dead ones to half. */
     private void sweep() {
         for (int i = 0; i < SWEPT_PER_INSERT && holds.size() > 0; i++) {
-            sweepHand = sweepHand + 1 < holds.end() ? sweepHand + 1 : 1;
+            sweepHand = holds.following(sweepHand);
             int lease = holds.lease(sweepHand);
             if (lease != NONE && leasesOfLane[holds.lane(sweepHand)].isRevoked(lease, holds.terms(sweepHand))) {
                 removeIfUnused(sweepHand);
