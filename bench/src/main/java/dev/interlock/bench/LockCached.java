@@ -38,6 +38,10 @@ final class LockCached extends Case {
             keys[i] = keys[place];
             keys[place] = key;
         }
+        // The cache grows once it sees that the resources come back.
+        for (int i = 0; i < 2 * keys.length; i++) {
+            lockAndUnlock(keys[i % keys.length]);
+        }
     }
 
     @Override

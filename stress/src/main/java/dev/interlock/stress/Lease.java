@@ -10,7 +10,6 @@ import dev.interlock.engine.locks.Modes;
  */
 final class Lease {
     private static final int EXCLUSIVE = Modes.bit(LockMode.EXCLUSIVE.number());
-    private static final int OWNER = 1;
     private static final LeaseWords WORDS = new LeaseWords(1 << 20);
 
     private final int record;
@@ -18,7 +17,7 @@ final class Lease {
 
     private Lease(int heldModes) {
         record = WORDS.allocate();
-        terms = WORDS.issue(record, OWNER, EXCLUSIVE, heldModes);
+        terms = WORDS.issue(record, EXCLUSIVE, heldModes);
     }
 
     static synchronized Lease beforeRace(boolean held) {

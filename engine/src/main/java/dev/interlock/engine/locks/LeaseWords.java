@@ -10,12 +10,11 @@ import dev.interlock.shm.Slab;
  * stands and changes the holds. The lane revokes by swapping in zero, and so learns the holds as of that instant.
  *
  * <pre>
- *  0 word | 8 owner | padding, so that sessions share no cache line
+ *  0 word | 8 padding, so that sessions share no cache line
  * </pre>
  */
 public final class LeaseWords extends Slab {
     private static final int WORD = 0;
-    private static final int OWNER = 8;
 
     private long serial;
 
@@ -40,9 +39,8 @@ public final class LeaseWords extends Slab {
     }
 
     /** For the lane: starts a lease in a record that it has allocated, and returns the terms. */
-    public long issue(int lease, int owner, int permittedModes, int heldModes) {
+    public long issue(int lease, int permittedModes, int heldModes) {
         long terms = ((++serial << Modes.COUNT) | permittedModes) << Modes.COUNT;
-        putInt(lease, OWNER, owner);
         putLong(lease, WORD, terms | heldModes);
         return terms;
     }
@@ -52,10 +50,5 @@ public final class LeaseWords extends Slab {
         int held = ((int) getAndSetLong(lease, WORD, 0)) & Modes.ALL;
         free(lease);
         return held;
-    }
-
-    /** The owner that has a lease, or {@link #NONE} if the record is free. */
-    int owner(int lease) {
-        return getInt(lease, OWNER);
     }
 }

@@ -10,12 +10,12 @@ final class Leases implements AutoCloseable {
     private final GrdEntries entries;
     private final Owners owners;
     private final LeaseWords words;
-    private final int limit;
-    private int hand = NONE;
+    private final LeaseBudget budget;
+    private int oldest = NONE;
 
     Leases(LockTable table, int limit) {
         this.table = table;
-        this.limit = limit;
+        budget = new LeaseBudget(limit);
         entries = table.entries;
         owners = table.owners;
         words = new LeaseWords(limit);
@@ -27,7 +27,7 @@ final class Leases implements AutoCloseable {
 
     /** Whether a grant to this owner could be cached at all: only where nobody waits. */
     boolean isCacheable(int entry, int owner) {
-        return limit > 0
+        return budget.get() > 0
                 && entries.firstWaiter(entry) == NONE
                 && entries.firstPending(entry) == NONE
                 && !owners.has(owner, LockFlags.ONE_OFF);
@@ -45,9 +45,11 @@ final class Leases implements AutoCloseable {
             request.grant(NONE, 0);
             return;
         }
+        budget.onLeased(entries.high(entry), entries.low(entry));
         makeRoom();
         int lease = words.allocate();
-        long terms = words.issue(lease, owner, permitted, owners.held(owner));
+        long terms = words.issue(lease, permitted, owners.held(owner));
+        oldest = owners.line.append(oldest, owner);
         owners.lease(owner, lease);
         table.setHeld(entry, owner, 0);
         entries.cachedModes(entry, permitted);
@@ -59,6 +61,7 @@ final class Leases implements AutoCloseable {
         int lease = owners.lease(owner);
         if (lease != NONE) {
             owners.lease(owner, NONE);
+            oldest = owners.line.remove(oldest, owner);
             table.setHeld(entry, owner, words.revoke(lease));
         }
     }
@@ -74,21 +77,19 @@ final class Leases implements AutoCloseable {
 
     /** Sees to it that one more lease fits. */
     void makeRoom() {
-        if (words.size() == limit) {
+        while (oldest != NONE && words.size() >= budget.get()) {
             evict();
         }
     }
 
-    /** Revokes leases in rotation, which costs hits nothing. It returns false if there is none. */
+    /** Revokes the oldest lease, so that hits have no order to keep. It returns false if there is none. */
     boolean evict() {
-        if (words.size() == 0) {
+        int owner = oldest;
+        if (owner == NONE) {
             return false;
         }
-        do {
-            hand = hand + 1 < words.end() ? hand + 1 : 1;
-        } while (words.owner(hand) == NONE);
-        int owner = words.owner(hand);
         int entry = owners.entry(owner);
+        budget.onEvicted(entries.high(entry), entries.low(entry));
         revoke(entry, owner);
         table.freeIfIdle(entry, owner);
         table.freeIfUnused(entry);

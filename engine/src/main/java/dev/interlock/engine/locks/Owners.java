@@ -10,7 +10,7 @@ import dev.interlock.shm.Links;
  *
  * <pre>
  *  20 held modes | 21 wanted mode | 22 flags | 23 queued
- *  24 links of the entry's owners | 32 links of its waiters, or of its pending requests
+ *  24 links of the entry's owners | 32 links of its waiters, of its pending requests, or of the lane's leases
  *  40 request number | 44 lease | 48 transaction's start | 56 nodes that owe a pong
  *  64 links of the unchecked waits | 72 check deadline | 80 links of the undelivered BASTs | 88 their modes
  * </pre>
