@@ -21,11 +21,10 @@ public final class LaneGate implements AutoCloseable {
     private static final int OPEN = 0;
     private static final int TAKEN = 1;
     private static final int RETIRED = 2;
-    private static final int POLLS_PER_CLOCK_READ = 32;
     private static final int TRIES_TO_LEAVE = 3;
 
     final Lane lane;
-    final Doorbell doorbell;
+    final Wakeups wakeups;
 
     private final NodeContext node;
     private final Network network;
@@ -36,7 +35,7 @@ public final class LaneGate implements AutoCloseable {
         this.node = node;
         this.network = network;
         lane = new Lane(node, index, network, lmd);
-        doorbell = new Doorbell(network, node.clock());
+        wakeups = new Wakeups(network, node.clock());
         callerRuns = node.settings().callerRuns();
     }
 
@@ -69,7 +68,7 @@ public final class LaneGate implements AutoCloseable {
     public void submitToBatch(DirectBuffer command) {
         if (tryRun(command)) {
             open();
-            doorbell.standBy();
+            wakeups.standBy();
         } else {
             enqueue(Commands.THIS_LANE, command);
         }
@@ -80,25 +79,20 @@ public final class LaneGate implements AutoCloseable {
         enqueue(destination, message);
     }
 
-    /** Submits a request's command, then polls for up to {@code spinNs} or until the request is decided. */
-    public void call(DirectBuffer command, Request request, long spinNs) {
+    /** Submits a request's command, then polls until the request is decided or the spin is over. */
+    public void call(DirectBuffer command, Request request, Spin spin, long timeoutNs) {
         boolean inside = tryRun(command);
         if (!inside) {
             enqueue(Commands.THIS_LANE, command);
         }
-        long spinUntilNs = 0;
-        for (int polls = 1; !request.isDecided() && spinNs > 0; polls++) {
-            inside = inside || tryEnterAsCaller();
-            if (inside) {
-                inside = tryPoll();
+        boolean spinning = !request.isDecided() && spin.begin(timeoutNs);
+        while (spinning) {
+            inside = (inside || tryEnterAsCaller()) && tryPoll();
+            if (request.isDecided()) {
+                spin.paidOff();
+                break;
             }
-            if (polls % POLLS_PER_CLOCK_READ == 0) {
-                long nowNs = node.clock().nanoTime();
-                spinUntilNs = polls == POLLS_PER_CLOCK_READ ? nowNs + spinNs : spinUntilNs;
-                if (nowNs >= spinUntilNs) {
-                    break;
-                }
-            }
+            spinning = spin.goesOn();
         }
         if (inside) {
             leave();
@@ -107,10 +101,16 @@ public final class LaneGate implements AutoCloseable {
 
     /** One duty cycle for an event loop that will soon poll again, or else {@link #handOver}. */
     public void poll() {
-        if (tryEnterAsCaller() && tryPoll()) {
-            open();
-            doorbell.standBy();
+        if (!callerRuns) {
+            return;
         }
+        if (!tryEnter()) {
+            // Whoever is inside may need this very core.
+            Thread.yield();
+        } else if (tryPoll()) {
+            open();
+        }
+        wakeups.standBy();
     }
 
     /** Sends an event loop's batch. */
@@ -128,7 +128,7 @@ public final class LaneGate implements AutoCloseable {
 
     /** Sends an event loop's batch, and gives the polling back to the LMS thread. */
     public void handOver() {
-        doorbell.standDown();
+        wakeups.standDown();
         if (tryEnterAsCaller()) {
             leave();
         }
@@ -140,7 +140,7 @@ public final class LaneGate implements AutoCloseable {
             return -1;
         }
         try {
-            doorbell.disarm();
+            wakeups.disarm();
             int work = lane.work();
             open();
             return work;
@@ -152,22 +152,22 @@ public final class LaneGate implements AutoCloseable {
 
     /** For the LMS thread: sleeps until the lane has work. */
     void sleep() {
-        if (doorbell.fallAsleep() && tryEnter()) {
+        if (wakeups.fallAsleep() && tryEnter()) {
             boolean quiet;
             try {
-                quiet = doorbell.arm(true) && !lane.hasOwnWork();
-                doorbell.wakeAt(lane.deadlineNs());
+                quiet = wakeups.arm(true) && !lane.hasOwnWork();
+                wakeups.wakeAt(lane.deadlineNs());
             } catch (RuntimeException | Error e) {
                 fail(e);
                 return;
             }
             open();
             if (!quiet || !lane.commands.isEmpty()) {
-                doorbell.wakeUp();
+                wakeups.wakeUp();
                 return;
             }
         }
-        doorbell.sleep();
+        wakeups.sleep();
     }
 
     /** A number that grows with all that the lane does, or -1 if it has anything left to do. */
@@ -231,7 +231,7 @@ public final class LaneGate implements AutoCloseable {
     private boolean tryPoll() {
         try {
             lane.flush();
-            doorbell.disarm();
+            wakeups.disarm();
             lane.work();
             return true;
         } catch (RuntimeException | Error e) {
@@ -243,12 +243,12 @@ public final class LaneGate implements AutoCloseable {
     private void enqueue(int destination, DirectBuffer command) {
         while (node.lifecycle().isRunning() && !lane.commands.offer(destination, command)) {
             // The lane never waits for a session, so there will be room.
-            doorbell.ring();
+            wakeups.ring();
             work();
             Thread.yield();
         }
         if (!callerRuns) {
-            doorbell.ring();
+            wakeups.ring();
         } else if (tryEnter() && tryPoll()) {
             leave();
         }
@@ -260,22 +260,22 @@ public final class LaneGate implements AutoCloseable {
             long deadlineNs;
             try {
                 lane.flush();
-                quiet = doorbell.isAsleep() && doorbell.arm(false) && !lane.hasOwnWork();
+                quiet = wakeups.isAsleep() && wakeups.arm(false) && !lane.hasOwnWork();
                 deadlineNs = quiet ? lane.deadlineNs() : Long.MAX_VALUE;
             } catch (RuntimeException | Error e) {
                 fail(e);
                 return;
             }
             open();
-            if (!doorbell.isAsleep()) {
+            if (!wakeups.isAsleep()) {
                 return;
             }
             if (quiet && lane.commands.isEmpty()) {
-                doorbell.ringIfAsleepAt(deadlineNs);
+                wakeups.ringIfAsleepAt(deadlineNs);
                 return;
             }
             if (tries == TRIES_TO_LEAVE || !callerRuns) {
-                doorbell.ring();
+                wakeups.ring();
                 return;
             }
             if (!tryEnter() || !tryPoll()) {

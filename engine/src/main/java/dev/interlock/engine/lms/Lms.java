@@ -6,16 +6,16 @@ import java.util.OptionalInt;
 
 /** The loop of a lane's own thread. Given a core it spins there; otherwise it spins briefly after work, then sleeps. */
 public final class Lms implements Runnable {
-    private static final int POLLS_PER_CLOCK_READ = 32;
-
     private final NodeContext node;
     private final LaneGate gate;
     private final OptionalInt core;
+    private final Spin spin;
 
     public Lms(NodeContext node, LaneGate gate, OptionalInt core) {
         this.node = node;
         this.gate = gate;
         this.core = core;
+        spin = new Spin(node);
     }
 
     @Override
@@ -57,19 +57,14 @@ public final class Lms implements Runnable {
 
     /** Polls until nothing has come for a while, or a caller has taken over. */
     private void spinWhileBusy() {
-        long idleSinceNs = 0;
-        for (int idlePolls = 1; node.lifecycle().isRunning() && !gate.doorbell.isLoopPolling(); idlePolls++) {
+        boolean spinning = spin.begin(Long.MAX_VALUE);
+        while (spinning && node.lifecycle().isRunning() && !gate.wakeups.isLoopPolling()) {
             int work = gate.work();
-            if (work < 0) {
-                return;
-            } else if (work > 0) {
-                idlePolls = 0;
-            } else if (idlePolls % POLLS_PER_CLOCK_READ == 0) {
-                long nowNs = node.clock().nanoTime();
-                idleSinceNs = idlePolls == POLLS_PER_CLOCK_READ ? nowNs : idleSinceNs;
-                if (nowNs - idleSinceNs >= node.settings().spinNs()) {
-                    return;
-                }
+            if (work > 0) {
+                spin.paidOff();
+                spinning = spin.begin(Long.MAX_VALUE);
+            } else {
+                spinning = work == 0 && spin.goesOn();
             }
         }
     }

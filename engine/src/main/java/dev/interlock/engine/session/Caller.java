@@ -10,6 +10,7 @@ import dev.interlock.engine.core.NodeContext;
 import dev.interlock.engine.core.Request;
 import dev.interlock.engine.core.Request.Outcome;
 import dev.interlock.engine.lms.LaneGate;
+import dev.interlock.engine.lms.Spin;
 import dev.interlock.engine.messaging.Draft;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
@@ -31,6 +32,7 @@ final class Caller implements Request.Listener {
     private final LaneGate[] lanes;
     private final @Nullable EventLoop loop;
     private final Draft draft = new Draft();
+    private final Spin spin;
     private @Nullable Operation operation;
     private int lane;
     private boolean outstanding;
@@ -42,6 +44,7 @@ final class Caller implements Request.Listener {
         this.session = session;
         this.loop = loop;
         request = new Request(id, this);
+        spin = new Spin(node);
     }
 
     boolean hasEventLoop() {
@@ -99,8 +102,7 @@ final class Caller implements Request.Listener {
     /** Sends the request and waits for it. It returns false if a try was refused. */
     boolean await(long timeoutNs) {
         long deadlineNs = deadlineNs(timeoutNs);
-        lanes[lane].call(
-                draft.buffer(), request, Math.min(timeoutNs, node.settings().spinNs()));
+        lanes[lane].call(draft.buffer(), request, spin, timeoutNs);
         if (!request.isDecided()) {
             park(deadlineNs);
         }

@@ -6,6 +6,7 @@ import dev.interlock.api.InterlockException;
 import dev.interlock.engine.core.NodeContext;
 import dev.interlock.engine.core.Request.Outcome;
 import dev.interlock.engine.lms.LaneGate;
+import dev.interlock.engine.lms.Spin;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -24,6 +25,7 @@ final class EventLoop implements EventQueue {
     private final NodeContext node;
     private final LaneGate[] lanes;
     private final BastQueue basts;
+    private final Spin spin;
     private final AtomicReference<@Nullable Caller> newestCompleted = new AtomicReference<>();
     private final DeadlineTimerWheel timers;
     private final Long2ObjectHashMap<Caller> timedCallers = new Long2ObjectHashMap<>();
@@ -39,6 +41,7 @@ final class EventLoop implements EventQueue {
         this.node = node;
         this.lanes = lanes;
         this.basts = basts;
+        spin = new Spin(node);
         timers = new DeadlineTimerWheel(TimeUnit.NANOSECONDS, node.clock().nanoTime(), TICK_NS, 512);
         node.lifecycle().onStop(this::wake);
     }
@@ -70,15 +73,25 @@ final class EventLoop implements EventQueue {
     @Override
     public int poll(EventHandler handler, long timeoutNs) {
         int events = poll(handler);
-        long startNs = events == 0 ? node.clock().nanoTime() : 0;
+        if (events > 0 || timeoutNs <= 0) {
+            return events;
+        }
+        long startNs = node.clock().nanoTime();
+        boolean spinning = outstanding > 0 && spin.begin(timeoutNs);
+        while (spinning) {
+            events = poll(handler);
+            if (events > 0) {
+                spin.paidOff();
+                return events;
+            }
+            spinning = spin.goesOn();
+        }
         while (events == 0 && !Thread.currentThread().isInterrupted()) {
-            long waitedNs = node.clock().nanoTime() - startNs;
-            if (waitedNs >= timeoutNs) {
+            long leftNs = timeoutNs - (node.clock().nanoTime() - startNs);
+            if (leftNs <= 0) {
                 break;
             }
-            if (outstanding == 0 || waitedNs >= node.settings().spinNs()) {
-                park(Math.min(timeoutNs - waitedNs, timers.timerCount() > 0 ? TICK_NS : Long.MAX_VALUE));
-            }
+            park(Math.min(leftNs, timers.timerCount() > 0 ? TICK_NS : Long.MAX_VALUE));
             events = poll(handler);
         }
         return events;

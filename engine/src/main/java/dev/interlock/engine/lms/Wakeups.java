@@ -10,7 +10,7 @@ import org.agrona.concurrent.EpochNanoClock;
  * <p>The LMS thread says that it sleeps, and then looks for work. Others leave work, and then look whether it sleeps.
  * Both sides use volatile fields, so at least one sees the other.
  */
-final class Doorbell {
+final class Wakeups {
     /** How soon the LMS thread steps in if an event loop stops polling without a word. */
     private static final long STAND_BY_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -25,7 +25,7 @@ final class Doorbell {
     private boolean fullyArmed;
     private boolean partlyArmed;
 
-    Doorbell(Network network, EpochNanoClock clock) {
+    Wakeups(Network network, EpochNanoClock clock) {
         this.network = network;
         this.clock = clock;
     }
@@ -81,9 +81,9 @@ final class Doorbell {
         }
     }
 
-    /** For the LMS thread: whether an event loop has polled since it last slept. */
+    /** For the LMS thread: whether an event loop has polled since it last slept, or had before. */
     boolean isLoopPolling() {
-        return loopPolls;
+        return loopPolls || standingBy;
     }
 
     /** For the LMS thread: says that it is about to sleep, and returns whether the channels must wake it. */
