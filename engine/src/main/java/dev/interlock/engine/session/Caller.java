@@ -153,6 +153,7 @@ final class Caller implements Request.Listener {
 
     /** Ends the outstanding request, if there is one, whichever way it has gone. */
     void close() {
+        closed = true;
         if (outstanding) {
             request.end(request.number(), Outcome.CANCELLED);
             while (!request.isDecided()) {
@@ -160,7 +161,6 @@ final class Caller implements Request.Listener {
             }
             finish();
         }
-        closed = true;
     }
 
     @Override

@@ -71,7 +71,8 @@ final class WriterHandle extends ReaderHandle implements BlockWriter {
     @Override
     void adopt(int pinned) {
         super.adopt(pinned);
-        if (creating) {
+        // A session that closes takes its pin only to drop it, and never hears that the create succeeded.
+        if (creating && !caller.isClosed()) {
             node.frames().clear(frame());
         }
     }
