@@ -59,9 +59,7 @@ final class Arbiter {
         } else if (!owners.has(owner, LockFlags.TRY)) {
             counters.increment(Counter.LOCK_WAITS);
             enqueue(entry, owner, queues.placeOf(entry, owner));
-        } else if (!owners.has(owner, LockFlags.PINGED)) {
-            ping(entry, owner);
-        } else {
+        } else if (!ping(entry, owner)) {
             refuse(entry, owner);
         }
     }
@@ -156,10 +154,9 @@ final class Arbiter {
         if (!owners.isAsking(owner, pong.request()) || owners.pingedNodes(owner) == 0) {
             return;
         }
-        owners.pingedNodes(owner, owners.pingedNodes(owner) & ~(1L << from));
+        owners.notePong(owner, from);
         if (owners.pingedNodes(owner) == 0) {
             int entry = owners.entry(owner);
-            owners.flags(owner, owners.flags(owner) | LockFlags.PINGED);
             table.removePending(entry, owner);
             admit(entry, owner);
         }
@@ -174,16 +171,23 @@ final class Arbiter {
         }
     }
 
-    /** A release doesn't wait for a reply, so one that returned before this try began may still be on its way. */
-    private void ping(int entry, int owner) {
+    /**
+     * A release or a cancel doesn't wait for a reply, so one that returned before this try began may still be on its
+     * way. This returns false once each node that is in the way has answered a ping, even one that got there meanwhile.
+     */
+    private boolean ping(int entry, int owner) {
         int conflicts = Modes.conflicts(Modes.bit(owners.wanted(owner)));
         long nodes = 0;
         for (int other = entries.firstOwner(entry); other != NONE; other = owners.siblings.next(other)) {
             boolean mayBlock = (owners.held(other) & conflicts) != 0 || owners.wanted(other) != Owners.NO_MODE;
             nodes |= other != owner && mayBlock ? 1L << owners.node(other) : 0;
         }
-        owners.pingedNodes(owner, nodes);
-        table.addPending(entry, owner);
-        out.sendToAll(nodes, table.message(Kind.PING, entry, owner));
+        nodes &= ~owners.answeredNodes(owner);
+        if (nodes != 0) {
+            owners.pingedNodes(owner, nodes);
+            table.addPending(entry, owner);
+            out.sendToAll(nodes, table.message(Kind.PING, entry, owner));
+        }
+        return nodes != 0;
     }
 }

@@ -8,8 +8,6 @@ public final class LockFlags {
     public static final int LISTENS = 2;
     /** The resource won't be asked for again, so its grant isn't worth caching. */
     public static final int ONE_OFF = 4;
-    /** Set by the master on a try: every release that preceded it has arrived. */
-    static final int PINGED = 8;
 
     private LockFlags() {}
 }

@@ -127,7 +127,7 @@ final class LockTable implements AutoCloseable {
                 .request(owners.request(owner))
                 .mode((byte) owners.wanted(owner))
                 .modes((short) owners.held(owner))
-                .flags((byte) (owners.flags(owner) & ~LockFlags.PINGED))
+                .flags((byte) owners.flags(owner))
                 .stamp(owners.startedAt(owner));
     }
 

@@ -13,6 +13,7 @@ import dev.interlock.shm.Links;
  *  24 links of the entry's owners | 32 links of its waiters, of its pending requests, or of the lane's leases
  *  40 request number | 44 lease | 48 transaction's start | 56 nodes that owe a pong
  *  64 links of the unchecked waits | 72 check deadline | 80 links of the undelivered BASTs | 88 their modes
+ *  96 nodes that have sent a pong
  * </pre>
  */
 final class Owners extends KeyedSlab {
@@ -29,6 +30,7 @@ final class Owners extends KeyedSlab {
     private static final int PINGED_NODES = 56;
     private static final int DEADLINE = 72;
     private static final int BAST_MODES = 88;
+    private static final int ANSWERED_NODES = 96;
 
     final Links siblings = new Links(this, 24);
     final Links line = new Links(this, 32);
@@ -36,7 +38,7 @@ final class Owners extends KeyedSlab {
     final Links undelivered = new Links(this, 80);
 
     Owners(int owners) {
-        super(96, owners);
+        super(104, owners);
     }
 
     int entry(int owner) {
@@ -81,6 +83,7 @@ final class Owners extends KeyedSlab {
         putByte(owner, FLAGS, request.flags());
         putInt(owner, REQUEST, request.request());
         putLong(owner, STARTED, request.stamp());
+        putLong(owner, ANSWERED_NODES, 0);
     }
 
     void stopAsking(int owner) {
@@ -90,10 +93,6 @@ final class Owners extends KeyedSlab {
 
     int flags(int owner) {
         return getByte(owner, FLAGS);
-    }
-
-    void flags(int owner, int flags) {
-        putByte(owner, FLAGS, flags);
     }
 
     boolean has(int owner, int flag) {
@@ -122,6 +121,15 @@ final class Owners extends KeyedSlab {
 
     void pingedNodes(int owner, long nodes) {
         putLong(owner, PINGED_NODES, nodes);
+    }
+
+    long answeredNodes(int owner) {
+        return getLong(owner, ANSWERED_NODES);
+    }
+
+    void notePong(int owner, int node) {
+        pingedNodes(owner, pingedNodes(owner) & ~(1L << node));
+        putLong(owner, ANSWERED_NODES, answeredNodes(owner) | (1L << node));
     }
 
     long deadlineNs(int owner) {
