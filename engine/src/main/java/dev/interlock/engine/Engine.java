@@ -88,7 +88,12 @@ public final class Engine implements Node {
 
     /** Runs one duty cycle of the deadlock detector, and returns how much it did. */
     public int workLmd() {
-        return lmd.work();
+        try {
+            return lmd.work();
+        } catch (RuntimeException | Error e) {
+            node.lifecycle().fail(e);
+            return 0;
+        }
     }
 
     /** For a simulator, between duty cycles: the entries and owners in the lock tables. */
@@ -181,14 +186,10 @@ public final class Engine implements Node {
 
     private void runLmd() {
         lmdInbox.reader(Thread.currentThread());
-        try {
-            while (node.lifecycle().isRunning()) {
-                if (lmd.work() == 0) {
-                    LockSupport.parkNanos(lmd.deadlineNs() - node.clock().nanoTime());
-                }
+        while (node.lifecycle().isRunning()) {
+            if (workLmd() == 0) {
+                LockSupport.parkNanos(lmd.deadlineNs() - node.clock().nanoTime());
             }
-        } catch (RuntimeException | Error e) {
-            node.lifecycle().fail(e);
         }
     }
 }

@@ -8,6 +8,8 @@ import org.agrona.CloseHelper;
 
 /** One lane's block cache: it puts the parts together, and routes each message to the one that takes it. */
 public final class BlockProtocol implements AutoCloseable {
+    private final int self;
+    private final BlockMessageRules rules;
     private final Buffers buffers;
     private final Frames frames;
     private final PinWaiters waiters;
@@ -16,6 +18,8 @@ public final class BlockProtocol implements AutoCloseable {
     private final BlockMaster master;
 
     public BlockProtocol(LaneContext lane) {
+        self = lane.node().self();
+        rules = new BlockMessageRules(lane.node());
         int share = lane.node().frames().frames() / lane.node().lanes();
         int sessions = lane.node().settings().maxSessions();
         // A buffer has a frame, or else a waiter.
@@ -37,18 +41,21 @@ public final class BlockProtocol implements AutoCloseable {
     }
 
     public void onMessage(int from, Kind kind, MessageDecoder message) {
+        if (from != self) {
+            rules.check(from, kind, message);
+        }
         switch (kind) {
             case PIN -> cache.onPin(message);
             case ABANDON_PIN -> cache.onAbandonPin(message);
             case UNPINNED -> cache.onUnpinned(message);
-            case FETCH -> master.onFetch(from, checkAccess(from, message, Access.SHARED));
-            case REVOKE -> cache.onRevoke(from, checkAccess(from, message, Access.NONE));
+            case FETCH -> master.onFetch(from, message);
+            case REVOKE -> cache.onRevoke(from, message);
             case REPLY -> cache.onReply(from, message);
             case MISSING -> cache.onMissing(from, message);
             case DONE -> master.onDone(from, message);
             case EVICT -> master.onEvict(from, message);
             case DROP -> evictor.onDrop(from, message);
-            case KEEP -> evictor.onKeep(message);
+            case KEEP -> evictor.onKeep(from, message);
             default -> throw new BrokenChannelException(from, "it sent a message of no known kind");
         }
         evictor.feedStarved();
@@ -63,13 +70,5 @@ public final class BlockProtocol implements AutoCloseable {
     @Override
     public void close() {
         CloseHelper.closeAll(buffers, frames, waiters, master);
-    }
-
-    /** A fetch asks for S or X, and a revocation leaves N or S. */
-    private static MessageDecoder checkAccess(int from, MessageDecoder message, int lower) {
-        if (message.mode() != lower && message.mode() != lower + 1) {
-            throw new BrokenChannelException(from, "it sent block access " + message.mode());
-        }
-        return message;
     }
 }

@@ -1,5 +1,6 @@
 package dev.interlock.engine.blocks;
 
+import static dev.interlock.engine.spi.BrokenChannelException.require;
 import static dev.interlock.shm.Slab.NONE;
 
 import dev.interlock.api.LimitExceededException;
@@ -52,19 +53,26 @@ final class Evictor {
     }
 
     void onDrop(int master, MessageDecoder drop) {
-        asking = false;
-        boolean dropped = cache.tryDrop(buffers.find(drop.high(), drop.low()));
+        takeAnswer(master);
+        int buffer = buffers.find(drop.high(), drop.low());
+        require(buffer != NONE, master, "it let this node drop a block that it doesn't hold");
+        boolean dropped = cache.tryDrop(buffer);
         out.send(master, out.message(Kind.DONE, drop.high(), drop.low()).flags((byte)
                 (dropped ? BlockFlags.DROPPED : 0)));
     }
 
     /** A last copy stays off the list until it is next shared. */
-    void onKeep(MessageDecoder keep) {
-        asking = false;
+    void onKeep(int master, MessageDecoder keep) {
+        takeAnswer(master);
         int buffer = buffers.find(keep.high(), keep.low());
         if (buffer != NONE && (keep.flags() & BlockFlags.LAST_COPY) == 0) {
             sharedCopies.update(buffer);
         }
+    }
+
+    private void takeAnswer(int master) {
+        require(asking, master, "it answered an eviction that this node hadn't asked for");
+        asking = false;
     }
 
     private boolean askToEvict() {

@@ -1,5 +1,7 @@
 package dev.interlock.engine.deadlock;
 
+import static dev.interlock.engine.spi.BrokenChannelException.require;
+
 import dev.interlock.api.Counter;
 import dev.interlock.engine.codec.Kind;
 import dev.interlock.engine.codec.MessageDecoder;
@@ -80,13 +82,35 @@ public final class Lmd {
     private void onMessage(MessageDecoder message) {
         switch (message.kind()) {
             case SUSPECT -> suspicious = true;
-            case CLAIM -> snapshot.add(inbox.node(), inbox.lane(), message);
-            case DENIED -> {
-                denied.set(message.frame());
+            case CLAIM -> {
+                requireAsked(cycles.isEmpty());
+                require(
+                        message.mode() >= 0
+                                && message.mode() <= Modes.COUNT
+                                && SessionIds.node(message.session()) < node.nodes(),
+                        inbox.node(),
+                        "it listed a mode or a session that can't exist");
+                snapshot.add(inbox.node(), inbox.lane(), message);
+            }
+            case COLLECTED -> {
+                requireAsked(cycles.isEmpty());
                 onAnswer();
             }
-            default -> onAnswer();
+            default -> {
+                requireAsked(message.frame() >= 0 && message.frame() < cycles.size());
+                if (message.kind() == Kind.DENIED) {
+                    denied.set(message.frame());
+                }
+                onAnswer();
+            }
         }
+    }
+
+    private void requireAsked(boolean fitsTheRound) {
+        require(
+                awaitedAnswers > 0 && fitsTheRound,
+                inbox.node(),
+                "it answered what the deadlock detector hadn't asked");
     }
 
     private void collect() {

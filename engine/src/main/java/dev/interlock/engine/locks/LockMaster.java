@@ -1,10 +1,9 @@
 package dev.interlock.engine.locks;
 
+import static dev.interlock.engine.spi.BrokenChannelException.require;
 import static dev.interlock.shm.Slab.NONE;
 
 import dev.interlock.engine.codec.MessageDecoder;
-import dev.interlock.engine.core.SessionIds;
-import dev.interlock.engine.spi.BrokenChannelException;
 
 /** Takes what other nodes send to a resource's master. */
 final class LockMaster {
@@ -21,7 +20,7 @@ final class LockMaster {
     }
 
     void onAcquire(int from, MessageDecoder acquire) {
-        int entry = masteredEntry(from, acquire);
+        int entry = table.entryFor(acquire);
         if (!entries.isDelegate(entry, from)) {
             int owner = ownerWithNoRequest(from, entry, acquire);
             owners.ask(owner, acquire);
@@ -58,28 +57,15 @@ final class LockMaster {
         table.freeIfUnused(entry);
     }
 
-    private int masteredEntry(int from, MessageDecoder message) {
-        int entry = table.entryFor(message);
-        require(table.isMaster(entry), from, "it took this node for the master of another's resource");
-        return entry;
-    }
-
     private int delegatedEntry(int from, MessageDecoder message) {
-        int entry = masteredEntry(from, message);
+        int entry = table.entryFor(message);
         require(entries.isDelegate(entry, from), from, "it handed back a delegation that it didn't have");
         return entry;
     }
 
     private int ownerWithNoRequest(int from, int entry, MessageDecoder message) {
-        require(SessionIds.node(message.session()) == from, from, "it spoke for another node's session");
         int owner = table.ownerFor(entry, message.session());
         require(owners.wanted(owner) == Owners.NO_MODE, from, "it sent two requests at once for one session");
         return owner;
-    }
-
-    private static void require(boolean condition, int peer, String otherwise) {
-        if (!condition) {
-            throw new BrokenChannelException(peer, otherwise);
-        }
     }
 }

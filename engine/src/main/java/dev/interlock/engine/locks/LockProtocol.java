@@ -12,6 +12,8 @@ import java.util.concurrent.TimeUnit;
 public final class LockProtocol implements AutoCloseable {
     private static final long BAST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
+    private final int self;
+    private final LockMessageRules rules;
     private final Outbox out;
     private final LockTable table;
     private final WaitQueues queues;
@@ -25,6 +27,8 @@ public final class LockProtocol implements AutoCloseable {
 
     public LockProtocol(LaneContext lane) {
         EngineSettings settings = lane.node().settings();
+        self = lane.node().self();
+        rules = new LockMessageRules(lane.node());
         out = lane.out();
         table = new LockTable(lane);
         queues = new WaitQueues(table, lane.node().clock(), settings.deadlockDelayNs());
@@ -42,10 +46,13 @@ public final class LockProtocol implements AutoCloseable {
 
     /** Takes a message. A PING or a CONFIRM must come after every command that sessions had submitted before it. */
     public void onMessage(int from, Kind kind, MessageDecoder message) {
+        if (from != self) {
+            rules.check(from, kind, message);
+        }
         switch (kind) {
             case LOCK -> requester.onLock(message);
             case UNLOCK -> requester.onUnlock(message);
-            case ACQUIRE -> master.onAcquire(from, checkMode(from, message, 1));
+            case ACQUIRE -> master.onAcquire(from, message);
             case RELEASE -> master.onRelease(message);
             case GRANT -> requester.onAnswer(message, true);
             case REFUSE -> requester.onAnswer(message, false);
@@ -54,13 +61,13 @@ public final class LockProtocol implements AutoCloseable {
             case PONG -> arbiter.onPong(from, message);
             case DELEGATE -> requester.onDelegate(message);
             case RECALL -> requester.onRecall(message);
-            case ADOPT -> master.onAdopt(from, checkMode(from, message, Owners.NO_MODE));
+            case ADOPT -> master.onAdopt(from, message);
             case HAND_BACK -> master.onHandBack(from, message);
             case COLLECT -> witness.onCollect(from);
             case CONFIRM -> witness.onConfirm(from, message);
             case PROMOTE -> witness.onPromote(message);
             case REORDERED -> witness.onReordered(message);
-            case CYCLE_STEP -> witness.onCycleStep(checkMode(from, message, 1));
+            case CYCLE_STEP -> witness.onCycleStep(message);
             case ABORT -> witness.onAbort(message);
             default -> throw new BrokenChannelException(from, "it sent a message of no known kind");
         }
@@ -96,12 +103,5 @@ public final class LockProtocol implements AutoCloseable {
                 out.message(Kind.PONG, ping.high(), ping.low())
                         .session(ping.session())
                         .request(ping.request()));
-    }
-
-    private static MessageDecoder checkMode(int from, MessageDecoder message, int lowest) {
-        if (message.mode() < lowest || message.mode() > Modes.COUNT) {
-            throw new BrokenChannelException(from, "it sent lock mode " + message.mode());
-        }
-        return message;
     }
 }

@@ -1,5 +1,6 @@
 package dev.interlock.engine.locks;
 
+import static dev.interlock.engine.spi.BrokenChannelException.require;
 import static dev.interlock.shm.Slab.NONE;
 
 import dev.interlock.api.Counter;
@@ -97,6 +98,7 @@ final class LockRequester {
             return;
         }
         int entry = owners.entry(owner);
+        require(entries.authority(entry) == 0, entries.master(entry), "it answered a request that it had delegated");
         table.removePending(entry, owner);
         if (granted) {
             arbiter.grant(entry, owner);

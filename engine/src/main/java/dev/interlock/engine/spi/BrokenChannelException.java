@@ -20,6 +20,13 @@ public final class BrokenChannelException extends RuntimeException {
         this.peer = peer;
     }
 
+    /** Throws unless what a peer has sent meets a condition. */
+    public static void require(boolean condition, int peer, String otherwise) {
+        if (!condition) {
+            throw new BrokenChannelException(peer, otherwise);
+        }
+    }
+
     /** Throws unless a frame that a peer has named is in its pool. */
     public static void checkTarget(int peer, int frame, int peerFrames) {
         if (frame < 0 || frame >= peerFrames) {
