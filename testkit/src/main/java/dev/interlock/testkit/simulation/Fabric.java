@@ -38,6 +38,10 @@ final class Fabric implements AutoCloseable {
         return links.get((from * nodes + to) * lanes + lane);
     }
 
+    boolean hasHeldLink() {
+        return links.stream().anyMatch(Link::isHeld);
+    }
+
     FramePool frames(int node) {
         return pools.get(node);
     }

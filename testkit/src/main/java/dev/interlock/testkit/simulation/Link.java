@@ -91,6 +91,10 @@ public final class Link {
         arrived.add(new Packet(message, NO_FRAME, NO_FRAME));
     }
 
+    boolean isHeld() {
+        return held;
+    }
+
     boolean send(DirectBuffer bytes) {
         return hasRoom() && unflushed.add(new Packet(Message.copyOf(from, to, lane, bytes), NO_FRAME, NO_FRAME));
     }

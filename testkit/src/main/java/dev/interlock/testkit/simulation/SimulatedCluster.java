@@ -33,6 +33,9 @@ public final class SimulatedCluster implements AutoCloseable {
     /** Longer than LMD rests, and than any retry waits. */
     private static final long SILENCE_NS = 50_000_000;
 
+    /** LMD looks again and again at a cycle that only a held release would undo. */
+    private static final long PATIENCE_NS = 200_000_000;
+
     private static final int MAX_ROUNDS = 1_000_000;
 
     private final RandomGenerator random;
@@ -92,10 +95,13 @@ public final class SimulatedCluster implements AutoCloseable {
      * deadlock checks need, which is well under a second.
      */
     public void settle() {
+        long startNs = nowNs();
         long silentNs = 0;
         for (int round = 0; round < MAX_ROUNDS; round++) {
             int work = runEveryThread();
-            if (!timeline.isEmpty()) {
+            if (nowNs() - startNs > PATIENCE_NS && fabric.hasHeldLink()) {
+                return;
+            } else if (!timeline.isEmpty()) {
                 silentNs = 0;
                 timeline.advanceToNextEvent();
             } else if (work > 0) {

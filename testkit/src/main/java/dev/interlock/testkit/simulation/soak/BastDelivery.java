@@ -24,7 +24,9 @@ final class BastDelivery implements Checker {
     @Override
     public void onAsked(Call call) {
         if (!call.target.isBlock()
-                && live.where(other -> other.owner.equals(call.owner) && other.target.equals(call.target)).size() == 1) {
+                && live.where(other -> other.owner.equals(call.owner) && other.target.equals(call.target))
+                                .size()
+                        == 1) {
             for (LockMode mode : LockMode.values()) {
                 heard.remove(new Bast(call.owner, call.target, mode));
             }

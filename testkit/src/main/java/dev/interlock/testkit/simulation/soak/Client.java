@@ -70,7 +70,8 @@ final class Client implements EventHandler {
         return isClosed;
     }
 
-    @Nullable Call outstanding() {
+    @Nullable
+    Call outstanding() {
         return outstanding == null ? null : outstanding.call();
     }
 

@@ -55,11 +55,13 @@ final class Coverage implements Checker, Tap {
 
     @Override
     public void onFailed(Call call, @Nullable InterlockException failure) {
-        note(call, switch (failure) {
-            case null -> "Refused";
-            case LimitExceededException _ -> call.target.isBlock() ? "FullCache" : "FullQuota";
-            default -> failure.getClass().getSimpleName();
-        });
+        note(
+                call,
+                switch (failure) {
+                    case null -> "Refused";
+                    case LimitExceededException _ -> call.target.isBlock() ? "FullCache" : "FullQuota";
+                    default -> failure.getClass().getSimpleName();
+                });
     }
 
     @Override

@@ -126,7 +126,12 @@ final class LockUser {
 
     private Call call(Resource resource, LockMode mode, long timeoutNs) {
         Call.Form form = timeoutNs == 0 || client.hasPins() ? Call.Form.TRY : Call.Form.WAIT;
-        return new Call(client, Target.lock(resource, client.node), mode, form, timeoutNs == 0 ? Session.NO_TIMEOUT : timeoutNs);
+        return new Call(
+                client,
+                Target.lock(resource, client.node),
+                mode,
+                form,
+                timeoutNs == 0 ? Session.NO_TIMEOUT : timeoutNs);
     }
 
     private void beginTransaction() {

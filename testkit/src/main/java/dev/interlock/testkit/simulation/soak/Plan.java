@@ -32,16 +32,25 @@ final class Plan {
     final int pace;
 
     Plan(RandomGenerator random) {
-        int nodes = random.nextInt(LARGE_CLUSTER_ODDS) == 0 ? random.nextInt(6, 25) : oneOf(random, 1, 2, 2, 3, 3, 3, 4, 5);
+        int nodes =
+                random.nextInt(LARGE_CLUSTER_ODDS) == 0 ? random.nextInt(6, 25) : oneOf(random, 1, 2, 2, 3, 3, 3, 4, 5);
         int cachedLocks = oneOf(random, 0, 0, 1, 3, 64, 64);
         sessions = random.nextInt(2, 9) + nodes;
         cachesLocks = cachedLocks > 0;
         hasFewLocks = random.nextInt(6) == 0;
-        resources = Stream.generate(() -> drawResource(random)).limit(oneOf(random, 1, 2, 3, 4, 6)).toList();
+        resources = Stream.generate(() -> drawResource(random))
+                .limit(oneOf(random, 1, 2, 3, 4, 6))
+                .toList();
         long file = random.nextInt(1000);
-        blocks = IntStream.range(0, oneOf(random, 1, 2, 4, 8)).mapToObj(block -> Target.block(file, block)).toList();
+        blocks = IntStream.range(0, oneOf(random, 1, 2, 4, 8))
+                .mapToObj(block -> Target.block(file, block))
+                .toList();
         hasFewFrames = blocks.size() > 1 && random.nextBoolean();
-        shape = Shape.of(random.ints(1, MAX_NODE_ID + 1).distinct().limit(nodes).boxed().toList())
+        shape = Shape.of(random.ints(1, MAX_NODE_ID + 1)
+                        .distinct()
+                        .limit(nodes)
+                        .boxed()
+                        .toList())
                 .lanes(oneOf(random, 1, 1, 1, 2, 3))
                 .callerRuns(random.nextBoolean())
                 .cachedLocks(cachedLocks)
@@ -51,7 +60,9 @@ final class Plan {
                 .deadlockDelayNs(oneOf(random, 20_000, 200_000, 1_000_000));
         modes = random.nextBoolean()
                 ? List.of(LockMode.values())
-                : Stream.generate(() -> pick(random, List.of(LockMode.values()))).limit(3).toList();
+                : Stream.generate(() -> pick(random, List.of(LockMode.values())))
+                        .limit(3)
+                        .toList();
         pace = oneOf(random, 2, 6, 16);
         drawActions(random);
     }

@@ -43,7 +43,8 @@ final class Simulation {
                 new Simulation(world).run();
             } catch (RuntimeException | AssertionError e) {
                 throw new AssertionError(
-                        "seed %d failed; replay it with: ci/soak %d 1%n%s%n%s%s".formatted(seed, seed, e, plan, world.live),
+                        "seed %d failed; replay it with: ci/soak %d 1%n%s%n%s%s"
+                                .formatted(seed, seed, e, plan, world.live),
                         e);
             }
             coverage.addCountersOf(cluster);
