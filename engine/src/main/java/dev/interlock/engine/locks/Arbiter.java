@@ -128,9 +128,11 @@ final class Arbiter {
         table.setHeld(entry, owner, owners.held(owner) | Modes.bit(owners.wanted(owner)));
         owners.stopAsking(owner);
         if (table.isLocal(owner)) {
+            // Nothing may throw between the claim and the decision, or the session would wait for ever.
+            int leasable = leases.prepare(entry, owner);
             Request request = requests.claim(owners.session(owner), owners.request(owner));
             if (request != null) {
-                leases.grant(entry, owner, request);
+                leases.grant(entry, owner, leasable, request);
             }
         } else {
             out.send(owners.node(owner), table.message(Kind.GRANT, entry, owner));

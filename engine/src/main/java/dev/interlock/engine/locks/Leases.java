@@ -38,15 +38,22 @@ final class Leases implements AutoCloseable {
         return Modes.shareable(modes | entries.heldModes(entry) | entries.cachedModes(entry));
     }
 
-    /** Completes a claimed request whose mode the owner now holds, with a lease if one is possible. */
-    void grant(int entry, int owner, Request request) {
+    /** The modes that a new holder may have a lease for, if any. It makes room for that, which may send. */
+    int prepare(int entry, int owner) {
         int permitted = isCacheable(entry, owner) ? leasableModes(entry, owner) : 0;
+        if (permitted != 0) {
+            budget.onLeased(entries.high(entry), entries.low(entry));
+            makeRoom();
+        }
+        return permitted;
+    }
+
+    /** Completes a claimed request whose mode the owner now holds, with a lease for what {@link #prepare} gave. */
+    void grant(int entry, int owner, int permitted, Request request) {
         if (permitted == 0) {
             request.grant(NONE, 0);
             return;
         }
-        budget.onLeased(entries.high(entry), entries.low(entry));
-        makeRoom();
         int lease = words.allocate();
         long terms = words.issue(lease, permitted, owners.held(owner));
         oldest = owners.line.append(oldest, owner);

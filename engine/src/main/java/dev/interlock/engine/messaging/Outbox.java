@@ -14,7 +14,7 @@ import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a lane's protocols send. Sending never fails, and never runs a handler: a message to this very node waits in
+ * How a lane's protocols send. Only a broken channel refuses a message, and sending never runs a handler: a message to this very node waits in
  * {@link #loopback}, so local and remote requests run the same code.
  */
 public final class Outbox implements AutoCloseable {

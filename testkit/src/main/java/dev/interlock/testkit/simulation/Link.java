@@ -49,6 +49,7 @@ public final class Link {
     private final Deque<Packet> unreported = new ArrayDeque<>(2);
     private long blocksSent;
     private boolean held;
+    private boolean broken;
     private boolean closed;
 
     Link(Fabric fabric, int from, int to, int lane, int capacity, Delays delays) {
@@ -69,6 +70,11 @@ public final class Link {
     public void release() {
         held = false;
         inFlight.forEach(packet -> timeline.at(packet.arrivalNs, this::landDue));
+    }
+
+    /** Makes sending throw from now on, as on a queue pair that has failed and still delivers what had arrived. */
+    public void breakSends() {
+        broken = true;
     }
 
     /** Lets the oldest message in flight arrive now, even if the link is held. */
@@ -139,6 +145,7 @@ public final class Link {
     }
 
     private boolean hasRoom() {
+        BrokenChannelException.require(!broken, to, "the link is broken");
         boolean hasRoom = unflushed.size() + inFlight.size() + arrived.size() < capacity;
         fabric.refusedSends += hasRoom ? 0 : 1;
         return hasRoom;
