@@ -9,6 +9,9 @@ public final class Shards {
     /** The number of shards. */
     public static final int COUNT = 4096;
 
+    /** The bits that a node's index needs. */
+    public static final int NODE_BITS = 6;
+
     private static final long SUB_ID = 0xFFFF_0000L;
 
     private final AtomicIntegerArray master = new AtomicIntegerArray(COUNT);

@@ -1,5 +1,7 @@
 package dev.interlock.engine.directory;
 
+import static dev.interlock.engine.directory.Shards.NODE_BITS;
+
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -7,7 +9,6 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class TransactionIds {
     private static final int SEQUENCE_BITS = 38;
-    private static final int NODE_BITS = 6;
 
     private final long prefix;
     private final AtomicLong sequence = new AtomicLong();

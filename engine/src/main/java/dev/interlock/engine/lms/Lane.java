@@ -1,5 +1,7 @@
 package dev.interlock.engine.lms;
 
+import static dev.interlock.engine.directory.Shards.NODE_BITS;
+
 import dev.interlock.api.Counter;
 import dev.interlock.engine.blocks.BlockProtocol;
 import dev.interlock.engine.codec.Kind;
@@ -29,7 +31,6 @@ import org.agrona.concurrent.MessageHandler;
 final class Lane implements Receiver, AutoCloseable {
     private static final int LOOPBACK_BATCH = 256;
     private static final long FLUSH_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(1);
-    private static final int NODE_BITS = 6;
     private static final Kind[] PEER_KINDS = new Kind[256];
 
     static {

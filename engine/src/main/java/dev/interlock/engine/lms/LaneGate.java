@@ -123,6 +123,7 @@ public final class LaneGate implements AutoCloseable {
                 return;
             }
             open();
+            wakeups.standBy();
         }
     }
 
