@@ -43,15 +43,16 @@ public class KeyedSlab extends Slab {
 
     /** Adds a zeroed record for a key that has none. */
     public final int insert(long high, long low) {
-        int record = allocate();
-        putLong(record, HIGH, high);
-        putLong(record, LOW, low);
-        link(record);
-        if (size() * BUCKETS_PER_RECORD > bucketCount) {
+        // Both allocations come first, so that one that fails leaves no key behind.
+        if ((size() + 1) * BUCKETS_PER_RECORD > bucketCount) {
             buckets.allocate();
             splitBucket();
             splitBucket();
         }
+        int record = allocate();
+        putLong(record, HIGH, high);
+        putLong(record, LOW, low);
+        link(record);
         return record;
     }
 

@@ -68,9 +68,8 @@ public final class Region implements AutoCloseable {
     }
 
     /** Asks for transparent huge pages, which spare a large table most of its TLB misses. It is only a hint. */
-    public Region preferHugePages() {
+    void preferHugePages() {
         LibC.madvise(MemorySegment.ofAddress(address()), size(), LibC.MADV_HUGEPAGE());
-        return this;
     }
 
     /** Enlarges a private region that has no {@link #segment}. It may move, so no other thread may be using it. */

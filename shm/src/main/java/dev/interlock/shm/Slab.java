@@ -33,20 +33,20 @@ public class Slab implements AutoCloseable {
         recordWords = recordBytes / Long.BYTES;
         freeLink = recordBytes - Integer.BYTES;
         end = recordWords;
-        capacityWords = Math.multiplyExact(records + 1, recordWords);
-        region = Region.allocate((long) capacityWords * Long.BYTES);
+        region = Region.allocate((long) Math.multiplyExact(records + 1, recordWords) * Long.BYTES);
         adopt();
     }
 
     /** A zeroed record. */
     public final int allocate() {
-        size++;
         int record = firstFree;
         if (record == NONE) {
-            return extend();
+            record = extend();
+        } else {
+            firstFree = getInt(record, freeLink);
+            putInt(record, freeLink, 0);
         }
-        firstFree = getInt(record, freeLink);
-        putInt(record, freeLink, 0);
+        size++;
         return record;
     }
 
@@ -137,8 +137,7 @@ public class Slab implements AutoCloseable {
 
     private int extend() {
         if (end == capacityWords) {
-            capacityWords = Math.multiplyExact(capacityWords, 2);
-            region.grow((long) capacityWords * Long.BYTES);
+            region.grow((long) Math.multiplyExact(capacityWords, 2) * Long.BYTES);
             adopt();
         }
         end += recordWords;
@@ -147,6 +146,7 @@ public class Slab implements AutoCloseable {
 
     private void adopt() {
         address = region.address();
+        capacityWords = (int) (region.size() / Long.BYTES);
         if (region.size() >= HUGE_PAGE_BYTES) {
             region.preferHugePages();
         }

@@ -65,6 +65,19 @@ class KeyedSlabTest {
     }
 
     @Test
+    void isIntactAfterItFailsToGrow() {
+        // The pages of a record are never touched, so this is quick.
+        try (Slab slab = new Slab(1 << 30, 7)) {
+            for (int i = 0; i < 7; i++) {
+                slab.allocate();
+            }
+            assertThatThrownBy(slab::allocate).isInstanceOf(ArithmeticException.class);
+            assertThatThrownBy(slab::allocate).isInstanceOf(ArithmeticException.class);
+            assertThat(slab.size()).isEqualTo(7);
+        }
+    }
+
+    @Test
     void findsNothingOnceClosed() {
         KeyedSlab slab = new KeyedSlab(32, 4);
         slab.insert(1, 2);
