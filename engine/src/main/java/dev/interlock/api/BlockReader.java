@@ -31,7 +31,7 @@ public interface BlockReader extends AutoCloseable {
     void pin(long file, long block, Duration timeout);
 
     /**
-     * Asks for a pin without blocking. The session must have been opened with an {@link EventQueue}.
+     * Asks for a pin without blocking. The session must have been opened with an {@link EventQueue}, which no other thread is polling.
      *
      * @param timeoutNs the longest wait, or {@link Session#NO_TIMEOUT}
      * @return true if the block is pinned now; otherwise the queue reports exactly one outcome, with {@code token}

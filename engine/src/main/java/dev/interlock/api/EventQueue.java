@@ -1,6 +1,6 @@
 package dev.interlock.api;
 
-/** Where an event loop learns the outcomes of its sessions' non-blocking calls. One thread polls it at a time. */
+/** Where an event loop learns the outcomes of its sessions' non-blocking calls. One thread at a time polls it or makes such calls. */
 public interface EventQueue {
     /**
      * Moves the node's messages along, then hands a bounded number of events to {@code handler}. It never blocks. What

@@ -6,7 +6,7 @@ import java.time.Duration;
  * One owner of locks and pins, like a PostgreSQL backend. It is always in a transaction.
  *
  * <p>One thread uses a session at a time, and it is bound to none. It has one request outstanding at most: until that
- * ends, only {@link #cancel} and {@link #close} may be called. A call either returns holding the lock or leaves nothing
+ * ends, only {@link #cancel} may be called, or if it is non-blocking, {@link #close}. A call either returns holding the lock or leaves nothing
  * behind. Holds are counted, so each needs its own {@code unlock}, unless its scope ends first.
  *
  * <p>A call that has to wait may throw {@link DeadlockException}, {@link CancelledException} (on {@link #cancel}, or on
@@ -41,7 +41,7 @@ public interface Session extends AutoCloseable {
     boolean tryLock(Resource resource, LockMode mode, LockScope scope);
 
     /**
-     * Asks for a lock without blocking. The session must have been opened with an {@link EventQueue}.
+     * Asks for a lock without blocking. The session must have been opened with an {@link EventQueue}, which no other thread is polling.
      *
      * @param timeoutNs 0 to try, {@link #NO_TIMEOUT}, or the longest wait
      * @return true if the lock is held now; otherwise the queue reports exactly one outcome, with {@code token}
@@ -104,13 +104,13 @@ public interface Session extends AutoCloseable {
     BlockWriter newWriter();
 
     /**
-     * Makes the outstanding request fail with {@link CancelledException}. Any thread may call it.
+     * Makes the outstanding request fail with {@link CancelledException}. Any thread may call it. A non-blocking request keeps its place in the queue until its outcome is polled.
      *
      * @return false if there was none, or its outcome was decided already
      */
     boolean cancel();
 
-    /** Withdraws the outstanding request, with no event, and releases every pin and lock. */
+    /** Withdraws an outstanding non-blocking request, with no event, and releases every pin and lock. */
     @Override
     void close();
 }

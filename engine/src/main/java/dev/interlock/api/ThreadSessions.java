@@ -11,6 +11,9 @@ final class ThreadSessions {
     /** The rest are closed, so that a burst of threads doesn't keep {@code sessions.max} from the host engine. */
     private static final int MOST_IDLE = 256;
 
+    /** Nothing tells a thread that waits for a session that the node has stopped, so it looks. */
+    private static final long STOP_CHECK_NS = TimeUnit.SECONDS.toNanos(1);
+
     /** Weak keys wouldn't do, since a session refers to its node. Stopped nodes go when another is added. */
     private static final IdentityHashMap<Node, ThreadSessions> OF_NODE = new IdentityHashMap<>();
 
@@ -65,7 +68,7 @@ final class ThreadSessions {
         PooledSession session = take();
         while (session == null && leftNs > 0) {
             long startNs = System.nanoTime();
-            TimeUnit.NANOSECONDS.timedWait(this, leftNs);
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(leftNs, STOP_CHECK_NS));
             leftNs = leftNs == Session.NO_TIMEOUT ? leftNs : Math.max(0, leftNs - (System.nanoTime() - startNs));
             session = take();
         }

@@ -120,9 +120,7 @@ final class BlockCache {
     /** Gives up a copy, unless it is in use or wanted here. */
     boolean tryDrop(int buffer) {
         buffers.closeLatch(buffer);
-        boolean idle = buffers.firstWaiter(buffer) == NONE
-                && buffers.fetching(buffer) == Access.NONE
-                && buffers.canLowerTo(buffer, Access.NONE);
+        boolean idle = buffers.isIdle(buffer);
         setAccess(buffer, idle ? Access.NONE : buffers.access(buffer));
         advance(buffer);
         return idle;

@@ -3,7 +3,6 @@ package dev.interlock.engine.blocks;
 import dev.interlock.engine.codec.Kind;
 import dev.interlock.engine.codec.MessageDecoder;
 import dev.interlock.engine.messaging.LaneContext;
-import dev.interlock.engine.spi.BrokenChannelException;
 import org.agrona.CloseHelper;
 
 /** One lane's block cache: it puts the parts together, and routes each message to the one that takes it. */
@@ -56,7 +55,7 @@ public final class BlockProtocol implements AutoCloseable {
             case EVICT -> master.onEvict(from, message);
             case DROP -> evictor.onDrop(from, message);
             case KEEP -> evictor.onKeep(from, message);
-            default -> throw new BrokenChannelException(from, "it sent a message of no known kind");
+            default -> throw new AssertionError(kind + " is not about blocks");
         }
         evictor.feedStarved();
     }

@@ -144,6 +144,11 @@ public final class Buffers extends KeyedSlab {
         putByte(buffer, REPLIES, 0);
     }
 
+    /** Whether nobody here pins, awaits or is fetching the block. With the latch open, that may change at once. */
+    boolean isIdle(int buffer) {
+        return firstWaiter(buffer) == NONE && fetching(buffer) == Access.NONE && canLowerTo(buffer, Access.NONE);
+    }
+
     /** Counts a reply to the fetch, and returns how many there have been. */
     int countReply(int buffer) {
         putByte(buffer, REPLIES, getByte(buffer, REPLIES) + 1);

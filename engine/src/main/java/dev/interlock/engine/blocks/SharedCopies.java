@@ -22,9 +22,7 @@ final class SharedCopies {
     /** Takes the oldest copy that nobody here is using off the list, or returns {@code NONE}. */
     int takeIdle() {
         for (int buffer = first; buffer != NONE; buffer = buffers.evictable.next(buffer)) {
-            if (buffers.firstWaiter(buffer) == NONE
-                    && buffers.fetching(buffer) == Access.NONE
-                    && buffers.canLowerTo(buffer, Access.NONE)) {
+            if (buffers.isIdle(buffer)) {
                 first = buffers.evictable.remove(first, buffer);
                 return buffer;
             }

@@ -7,8 +7,10 @@ public final class Scn {
     private static final int TICK_BITS = 44;
 
     private final AtomicLong value;
+    private final int epoch;
 
     public Scn(int epoch) {
+        this.epoch = epoch;
         value = new AtomicLong((long) epoch << TICK_BITS);
     }
 
@@ -19,6 +21,15 @@ public final class Scn {
     /** A value greater than any that this node has given or seen. */
     public long tick() {
         return value.incrementAndGet();
+    }
+
+    /** A tick that is also less than any of a later epoch. */
+    public long fencingToken() {
+        long token = tick();
+        if (token >>> TICK_BITS != epoch) {
+            throw new IllegalStateException("the cluster has used all 2^44 ticks of its epoch; restart it");
+        }
+        return token;
     }
 
     /** Catches up with a peer. */

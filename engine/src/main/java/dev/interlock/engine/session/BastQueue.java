@@ -54,7 +54,10 @@ final class BastQueue {
                 try {
                     events += report(handler, notice);
                 } finally {
-                    blank.add(notice);
+                    // A lane that is halfway through taking a blank can make the queue look full.
+                    while (!blank.offer(notice)) {
+                        Thread.yield();
+                    }
                 }
             }
         }

@@ -36,6 +36,7 @@ final class Caller implements Request.Listener {
     private @Nullable Operation operation;
     private int lane;
     private boolean outstanding;
+    private boolean nonBlocking;
     private boolean closed;
 
     Caller(NodeContext node, LaneGate[] lanes, Session session, long id, @Nullable EventLoop loop) {
@@ -68,6 +69,7 @@ final class Caller implements Request.Listener {
         if (loop == null) {
             throw new IllegalStateException("a non-blocking call needs a session that was opened with an EventQueue");
         }
+        loop.checkNotPolledElsewhere();
     }
 
     /** Starts a command that needs no answer. */
@@ -91,6 +93,7 @@ final class Caller implements Request.Listener {
         }
         this.lane = lane;
         outstanding = true;
+        nonBlocking = false;
         int number = request.begin();
         // A stop fails the requests that it finds. One that began too late for that sees the stop here.
         if (!node.lifecycle().isRunning()) {
@@ -122,6 +125,7 @@ final class Caller implements Request.Listener {
             return true;
         }
         this.token = token;
+        nonBlocking = true;
         events.expect(this, deadlineNs(timeoutNs));
         if (!request.watch(null)) {
             events.complete(this);
@@ -153,6 +157,10 @@ final class Caller implements Request.Listener {
 
     /** Ends the outstanding request, if there is one, whichever way it has gone. */
     void close() {
+        if (outstanding && !nonBlocking) {
+            throw new IllegalStateException(
+                    session + " is in a call on another thread: cancel that, and let it return");
+        }
         closed = true;
         if (outstanding) {
             request.end(request.number(), Outcome.CANCELLED);

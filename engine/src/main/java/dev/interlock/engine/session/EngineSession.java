@@ -101,7 +101,7 @@ final class EngineSession implements Session {
         if (locks.heldModes(resource) == 0) {
             throw new IllegalStateException("only a holder of " + resource + " can have a fencing token for it");
         }
-        return node.scn().tick();
+        return node.scn().fencingToken();
     }
 
     @Override

@@ -7,11 +7,8 @@ import dev.interlock.engine.core.NodeContext;
 import dev.interlock.engine.core.Request.Outcome;
 import dev.interlock.engine.lms.LaneGate;
 import dev.interlock.engine.lms.Spin;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.DeadlineTimerWheel;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,17 +16,12 @@ import org.jspecify.annotations.Nullable;
  * one. While requests are out, or polls follow closely, the loop runs the lanes itself and their LMS threads stand by.
  */
 final class EventLoop implements EventQueue {
-    private static final long TICK_NS = 1 << 20;
-    private static final long NO_TIMER = -1;
-
     private final NodeContext node;
     private final LaneGate[] lanes;
     private final BastQueue basts;
     private final Spin spin;
     private final AtomicReference<@Nullable Caller> newestCompleted = new AtomicReference<>();
-    private final DeadlineTimerWheel timers;
-    private final Long2ObjectHashMap<Caller> timedCallers = new Long2ObjectHashMap<>();
-    private final DeadlineTimerWheel.TimerHandler onTimeOut = (unit, nowNs, timer) -> timeOut(timer);
+    private final TimeOuts timeOuts;
     private volatile @Nullable Thread parked;
     private @Nullable Caller nextToReport;
     private int outstanding;
@@ -42,7 +34,7 @@ final class EventLoop implements EventQueue {
         this.lanes = lanes;
         this.basts = basts;
         spin = new Spin(node);
-        timers = new DeadlineTimerWheel(TimeUnit.NANOSECONDS, node.clock().nanoTime(), TICK_NS, 512);
+        timeOuts = new TimeOuts(node.clock());
         node.lifecycle().onStop(this::wake);
     }
 
@@ -57,7 +49,7 @@ final class EventLoop implements EventQueue {
                 lane.poll();
             }
         }
-        expireTimers();
+        timeOuts.expire();
         batchingThread = Thread.currentThread().threadId();
         try {
             // A BAST follows the grant that it is about, so the ones that come during this poll wait for the next.
@@ -91,7 +83,7 @@ final class EventLoop implements EventQueue {
             if (leftNs <= 0) {
                 break;
             }
-            park(Math.min(leftNs, timers.timerCount() > 0 ? TICK_NS : Long.MAX_VALUE));
+            park(Math.min(leftNs, timeOuts.nanosToNext()));
             events = poll(handler);
         }
         return events;
@@ -106,17 +98,17 @@ final class EventLoop implements EventQueue {
         return batchingThread == Thread.currentThread().threadId();
     }
 
+    /** This catches the usual mistake, though not every race. */
+    void checkNotPolledElsewhere() {
+        if (parked != null || (batchingThread != 0 && !isBatching())) {
+            throw new IllegalStateException("a non-blocking call can't be made while another thread polls its queue");
+        }
+    }
+
     /** Notes a request whose outcome is to be reported. */
     void expect(Caller caller, long deadlineNs) {
         outstanding++;
-        caller.timer = NO_TIMER;
-        if (deadlineNs != Long.MAX_VALUE) {
-            if (timers.timerCount() == 0) {
-                timers.currentTickTime(node.clock().nanoTime());
-            }
-            caller.timer = timers.scheduleTimer(deadlineNs);
-            timedCallers.put(caller.timer, caller);
-        }
+        timeOuts.start(caller, deadlineNs);
     }
 
     /** Any thread may call this, once for each expected request. */
@@ -175,10 +167,7 @@ final class EventLoop implements EventQueue {
         for (Caller caller = nextToReport; caller != null; caller = nextToReport) {
             nextToReport = caller.nextCompleted;
             outstanding--;
-            if (caller.timer != NO_TIMER) {
-                timers.cancelTimer(caller.timer);
-                timedCallers.remove(caller.timer);
-            }
+            timeOuts.stop(caller);
             if (!caller.isClosed()) {
                 events++;
                 report(caller, handler);
@@ -216,22 +205,5 @@ final class EventLoop implements EventQueue {
             caller = older;
         }
         return reversed;
-    }
-
-    /** The wheel looks at one tick in each poll. */
-    private void expireTimers() {
-        if (timers.timerCount() > 0) {
-            long nowNs = node.clock().nanoTime();
-            while (timers.timerCount() > 0 && timers.currentTickTime() <= nowNs) {
-                timers.poll(nowNs, onTimeOut, Integer.MAX_VALUE);
-            }
-        }
-    }
-
-    private boolean timeOut(long timer) {
-        Caller caller = timedCallers.remove(timer);
-        caller.timer = NO_TIMER;
-        caller.request.end(caller.request.number(), Outcome.TIMED_OUT);
-        return true;
     }
 }

@@ -10,7 +10,7 @@ interface Operation {
 
     /** The lane has refused a try, and has forgotten it. It returns the failure that this amounts to, if any. */
     default @Nullable InterlockException onRefused() {
-        return null;
+        throw new AssertionError("only a lock request can be a try");
     }
 
     /** The request has ended some other way, and the lane may not know yet. */

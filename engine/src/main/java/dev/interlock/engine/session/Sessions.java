@@ -69,8 +69,12 @@ public final class Sessions {
             throw new LimitExceededException(
                     open.size() + " sessions are open, which is the limit: raise sessions.max");
         }
-        int slot = freedSlots.isEmpty() ? open.size() : freedSlots.popInt();
+        int slot = freedSlots.isEmpty() ? open.size() : freedSlots.getInt(freedSlots.size() - 1);
         EngineSession session = new EngineSession(node, lanes, this, SessionIds.of(node.self(), ++serial, slot), loop);
+        // Only now, since making a session can run out of memory.
+        if (!freedSlots.isEmpty()) {
+            freedSlots.popInt();
+        }
         open.add(session);
         node.requests().add(session.caller.request);
         return session;

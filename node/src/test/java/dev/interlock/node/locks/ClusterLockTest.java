@@ -199,6 +199,20 @@ class ClusterLockTest extends LockFixture {
     }
 
     @Test
+    void aStopFailsAWaiterForASessionThatNoHolderWillGiveBack() throws Exception {
+        for (int i = 1; i < SESSIONS; i++) {
+            session(1);
+        }
+        here.lock();
+        Call<Boolean> waiter = call(doing(new ClusterLock(node(1), ITEMS)::lock));
+        TestCluster.await("the thread wait", () -> waiter.thread().getState() == Thread.State.TIMED_WAITING);
+
+        node(1).close();
+
+        assertThat(waiter.failure()).isInstanceOf(NodeStoppedException.class);
+    }
+
+    @Test
     void steadyUseAllocatesNothing() {
         assertThat(Allocations.steadyBytes(() -> {
                     for (int i = 0; i < 10_000; i++) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.interlock.api.NodeStoppedException;
 import dev.interlock.api.Resource;
 import dev.interlock.api.Session;
+import dev.interlock.node.TestCluster;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,33 @@ class MisuseTest extends LockFixture {
         session.commit();
         assertThat(events.take(1)).containsExactly("granted 1");
         assertFree(ITEMS);
+    }
+
+    @Test
+    void closingASessionThatIsInACallOnAnotherThread() throws Exception {
+        Session waiter = session(2);
+        Call<Boolean> call = waiting(waiter, ORDERS, SHARE);
+
+        assertIllegal(waiter::close, "cancel that");
+
+        session.commit();
+        assertThat(call.result()).isTrue();
+        waiter.close();
+        assertFree(ORDERS);
+    }
+
+    @Test
+    void aNonBlockingCallWhileAnotherThreadPolls() throws Exception {
+        Events events = new Events(node(2));
+        Session other = node(2).openSession(events.queue);
+        Call<Integer> poll = call(() -> events.queue.poll(events, NO_TIMEOUT));
+        TestCluster.await("the poll park", () -> poll.thread().getState() == Thread.State.TIMED_WAITING);
+
+        assertIllegal(() -> other.lockAsync(ITEMS, SHARE, TRANSACTION, NO_TIMEOUT, 1), "another thread polls");
+
+        poll.thread().interrupt();
+        assertThat(poll.result()).isZero();
+        assertIntact();
     }
 
     @Test
