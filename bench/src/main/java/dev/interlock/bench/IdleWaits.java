@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * What it costs when 1,000 sessions wait for locks that the other node holds, with no deadlock. An operation is one
+ * What it costs when 1,000 sessions wait for locks that the other node holds, with no deadlock. Half have a time-out. An operation is one
  * second of that, and its time is the processor time of both processes.
  */
 final class IdleWaits extends Case implements Events {
@@ -37,7 +37,8 @@ final class IdleWaits extends Case implements Events {
         rig.callWhileServing(HOLD);
         long waits = rig.total(Gauges.of(Counter.LOCK_WAITS));
         for (int i = 0; i < SESSIONS; i++) {
-            sessions[i].lockAsync(resources[i], LockMode.EXCLUSIVE, LockScope.TRANSACTION, Session.NO_TIMEOUT, i);
+            long timeoutNs = i % 4 < 2 ? Session.NO_TIMEOUT : TimeUnit.HOURS.toNanos(1);
+            sessions[i].lockAsync(resources[i], LockMode.EXCLUSIVE, LockScope.TRANSACTION, timeoutNs, i);
         }
         waiting = SESSIONS;
         while (rig.total(Gauges.of(Counter.LOCK_WAITS)) < waits + SESSIONS) {

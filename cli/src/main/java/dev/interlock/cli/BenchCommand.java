@@ -40,8 +40,8 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--warm-up",
             paramLabel = "S",
-            description = "The longest warm-up of a case. It ends sooner once the code is compiled. Default: 20.")
-    Duration warmUp = Duration.ofSeconds(20);
+            description = "The longest warm-up of a case. It ends sooner once the code is compiled. Default: 120.")
+    Duration warmUp = Duration.ofMinutes(2);
 
     @Parameters(paramLabel = "CASE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all but the last.")
     List<CaseName> cases = new ArrayList<>();

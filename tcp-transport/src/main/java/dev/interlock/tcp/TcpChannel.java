@@ -5,6 +5,7 @@ import static dev.interlock.engine.spi.FramePool.FRAME_BYTES;
 import dev.interlock.engine.spi.BrokenChannelException;
 import dev.interlock.engine.spi.Channel;
 import dev.interlock.engine.spi.FramePool;
+import dev.interlock.engine.spi.Messages;
 import dev.interlock.engine.spi.Receiver;
 import dev.interlock.shm.BulkCopy;
 import dev.interlock.shm.Socket;
@@ -139,7 +140,7 @@ final class TcpChannel implements Channel {
 
     private void appendHeader(DirectBuffer message, int target) {
         int record = output.append(HEADER_BYTES);
-        output.buffer().putBytes(record, message, 0, MESSAGE_BYTES);
+        Messages.copy(message, 0, output.address(record));
         output.buffer().putInt(record + STAMP, outputStamp++);
         output.buffer().putInt(record + TARGET, target);
     }

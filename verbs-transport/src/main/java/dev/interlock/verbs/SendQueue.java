@@ -2,6 +2,7 @@ package dev.interlock.verbs;
 
 import dev.interlock.engine.spi.Channel;
 import dev.interlock.engine.spi.FramePool;
+import dev.interlock.engine.spi.Messages;
 import dev.interlock.ffm.verbs.Verbs;
 import dev.interlock.ffm.verbs.ibv_send_wr;
 import dev.interlock.ffm.verbs.ibv_sge;
@@ -92,7 +93,7 @@ final class SendQueue {
 
     void stageMessage(DirectBuffer message) {
         int copy = staged * STRIDE + MESSAGE;
-        chain.putBytes(copy, message, 0, Channel.MESSAGE_BYTES);
+        Messages.copy(message, 0, memory.address() + copy);
         stage(Verbs.IBV_WR_SEND(), Verbs.IBV_SEND_INLINE(), memory.address() + copy, Channel.MESSAGE_BYTES, 0);
     }
 

@@ -68,6 +68,7 @@ class UnavailableTest {
         List<String> command = new ArrayList<>(List.of(launcher));
         command.add(System.getProperty("java.home") + "/bin/java");
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED"));
+        command.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Starter.class.getName()));
         command.add(address.getHostAddress());
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -57,7 +57,10 @@ public class LockCachedBenchmark {
                 .cachedLocks(2 * resources)
                 .build());
         session = node.openSession();
-        sweep();
+        // The cache grows once it sees that the resources come back.
+        for (int i = 0; i < 3; i++) {
+            sweep();
+        }
         long hits = node.count(Counter.LOCK_HITS);
         sweep();
         if (node.count(Counter.LOCK_HITS) - hits != resources) {
