@@ -50,24 +50,6 @@ public class LibC extends LibC$shared {
     public static int SO_ERROR() {
         return SO_ERROR;
     }
-    private static final int SO_SNDBUF = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * #define SO_SNDBUF 7
-     * }
-     */
-    public static int SO_SNDBUF() {
-        return SO_SNDBUF;
-    }
-    private static final int SO_RCVBUF = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * #define SO_RCVBUF 8
-     * }
-     */
-    public static int SO_RCVBUF() {
-        return SO_RCVBUF;
-    }
     private static final int SO_KEEPALIVE = (int)9L;
     /**
      * {@snippet lang=c :
@@ -76,15 +58,6 @@ public class LibC extends LibC$shared {
      */
     public static int SO_KEEPALIVE() {
         return SO_KEEPALIVE;
-    }
-    private static final int SO_LINGER = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * #define SO_LINGER 13
-     * }
-     */
-    public static int SO_LINGER() {
-        return SO_LINGER;
     }
     private static final int EPERM = (int)1L;
     /**
@@ -95,15 +68,6 @@ public class LibC extends LibC$shared {
     public static int EPERM() {
         return EPERM;
     }
-    private static final int ENOENT = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define ENOENT 2
-     * }
-     */
-    public static int ENOENT() {
-        return ENOENT;
-    }
     private static final int EINTR = (int)4L;
     /**
      * {@snippet lang=c :
@@ -112,15 +76,6 @@ public class LibC extends LibC$shared {
      */
     public static int EINTR() {
         return EINTR;
-    }
-    private static final int EBADF = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * #define EBADF 9
-     * }
-     */
-    public static int EBADF() {
-        return EBADF;
     }
     private static final int EAGAIN = (int)11L;
     /**
@@ -140,42 +95,6 @@ public class LibC extends LibC$shared {
     public static int ENOMEM() {
         return ENOMEM;
     }
-    private static final int EACCES = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * #define EACCES 13
-     * }
-     */
-    public static int EACCES() {
-        return EACCES;
-    }
-    private static final int EEXIST = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * #define EEXIST 17
-     * }
-     */
-    public static int EEXIST() {
-        return EEXIST;
-    }
-    private static final int EINVAL = (int)22L;
-    /**
-     * {@snippet lang=c :
-     * #define EINVAL 22
-     * }
-     */
-    public static int EINVAL() {
-        return EINVAL;
-    }
-    private static final int EMFILE = (int)24L;
-    /**
-     * {@snippet lang=c :
-     * #define EMFILE 24
-     * }
-     */
-    public static int EMFILE() {
-        return EMFILE;
-    }
     private static final int ENOSPC = (int)28L;
     /**
      * {@snippet lang=c :
@@ -193,51 +112,6 @@ public class LibC extends LibC$shared {
      */
     public static int EPIPE() {
         return EPIPE;
-    }
-    private static final int ENOSYS = (int)38L;
-    /**
-     * {@snippet lang=c :
-     * #define ENOSYS 38
-     * }
-     */
-    public static int ENOSYS() {
-        return ENOSYS;
-    }
-    private static final int EOPNOTSUPP = (int)95L;
-    /**
-     * {@snippet lang=c :
-     * #define EOPNOTSUPP 95
-     * }
-     */
-    public static int EOPNOTSUPP() {
-        return EOPNOTSUPP;
-    }
-    private static final int EADDRINUSE = (int)98L;
-    /**
-     * {@snippet lang=c :
-     * #define EADDRINUSE 98
-     * }
-     */
-    public static int EADDRINUSE() {
-        return EADDRINUSE;
-    }
-    private static final int EADDRNOTAVAIL = (int)99L;
-    /**
-     * {@snippet lang=c :
-     * #define EADDRNOTAVAIL 99
-     * }
-     */
-    public static int EADDRNOTAVAIL() {
-        return EADDRNOTAVAIL;
-    }
-    private static final int ENETUNREACH = (int)101L;
-    /**
-     * {@snippet lang=c :
-     * #define ENETUNREACH 101
-     * }
-     */
-    public static int ENETUNREACH() {
-        return ENETUNREACH;
     }
     private static final int ECONNABORTED = (int)103L;
     /**
@@ -257,15 +131,6 @@ public class LibC extends LibC$shared {
     public static int ECONNRESET() {
         return ECONNRESET;
     }
-    private static final int ENOTCONN = (int)107L;
-    /**
-     * {@snippet lang=c :
-     * #define ENOTCONN 107
-     * }
-     */
-    public static int ENOTCONN() {
-        return ENOTCONN;
-    }
     private static final int ETIMEDOUT = (int)110L;
     /**
      * {@snippet lang=c :
@@ -284,15 +149,6 @@ public class LibC extends LibC$shared {
     public static int ECONNREFUSED() {
         return ECONNREFUSED;
     }
-    private static final int EHOSTUNREACH = (int)113L;
-    /**
-     * {@snippet lang=c :
-     * #define EHOSTUNREACH 113
-     * }
-     */
-    public static int EHOSTUNREACH() {
-        return EHOSTUNREACH;
-    }
     private static final int EINPROGRESS = (int)115L;
     /**
      * {@snippet lang=c :
@@ -301,15 +157,6 @@ public class LibC extends LibC$shared {
      */
     public static int EINPROGRESS() {
         return EINPROGRESS;
-    }
-    private static final int O_RDONLY = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define O_RDONLY 0
-     * }
-     */
-    public static int O_RDONLY() {
-        return O_RDONLY;
     }
     private static final int O_RDWR = (int)2L;
     /**
@@ -320,24 +167,6 @@ public class LibC extends LibC$shared {
     public static int O_RDWR() {
         return O_RDWR;
     }
-    private static final int O_CREAT = (int)64L;
-    /**
-     * {@snippet lang=c :
-     * #define O_CREAT 64
-     * }
-     */
-    public static int O_CREAT() {
-        return O_CREAT;
-    }
-    private static final int O_EXCL = (int)128L;
-    /**
-     * {@snippet lang=c :
-     * #define O_EXCL 128
-     * }
-     */
-    public static int O_EXCL() {
-        return O_EXCL;
-    }
     private static final int O_NONBLOCK = (int)2048L;
     /**
      * {@snippet lang=c :
@@ -346,15 +175,6 @@ public class LibC extends LibC$shared {
      */
     public static int O_NONBLOCK() {
         return O_NONBLOCK;
-    }
-    private static final int F_GETFL = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * #define F_GETFL 3
-     * }
-     */
-    public static int F_GETFL() {
-        return F_GETFL;
     }
     private static final int F_SETFL = (int)4L;
     /**
@@ -401,15 +221,6 @@ public class LibC extends LibC$shared {
     public static int TCP_KEEPCNT() {
         return TCP_KEEPCNT;
     }
-    private static final int TCP_USER_TIMEOUT = (int)18L;
-    /**
-     * {@snippet lang=c :
-     * #define TCP_USER_TIMEOUT 18
-     * }
-     */
-    public static int TCP_USER_TIMEOUT() {
-        return TCP_USER_TIMEOUT;
-    }
     private static final int POLLIN = (int)1L;
     /**
      * {@snippet lang=c :
@@ -436,24 +247,6 @@ public class LibC extends LibC$shared {
      */
     public static int POLLRDHUP() {
         return POLLRDHUP;
-    }
-    private static final int POLLERR = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * #define POLLERR 8
-     * }
-     */
-    public static int POLLERR() {
-        return POLLERR;
-    }
-    private static final int POLLHUP = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * #define POLLHUP 16
-     * }
-     */
-    public static int POLLHUP() {
-        return POLLHUP;
     }
     private static final int EPOLL_CTL_ADD = (int)1L;
     /**
@@ -518,15 +311,6 @@ public class LibC extends LibC$shared {
     public static int PROT_WRITE() {
         return PROT_WRITE;
     }
-    private static final int PROT_NONE = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define PROT_NONE 0
-     * }
-     */
-    public static int PROT_NONE() {
-        return PROT_NONE;
-    }
     private static final int MAP_SHARED = (int)1L;
     /**
      * {@snippet lang=c :
@@ -563,24 +347,6 @@ public class LibC extends LibC$shared {
     public static int MAP_ANONYMOUS() {
         return MAP_ANONYMOUS;
     }
-    private static final int MADV_DONTNEED = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * #define MADV_DONTNEED 4
-     * }
-     */
-    public static int MADV_DONTNEED() {
-        return MADV_DONTNEED;
-    }
-    private static final int MADV_DONTFORK = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * #define MADV_DONTFORK 10
-     * }
-     */
-    public static int MADV_DONTFORK() {
-        return MADV_DONTFORK;
-    }
     private static final int MADV_HUGEPAGE = (int)14L;
     /**
      * {@snippet lang=c :
@@ -590,15 +356,6 @@ public class LibC extends LibC$shared {
     public static int MADV_HUGEPAGE() {
         return MADV_HUGEPAGE;
     }
-    private static final int MADV_NOHUGEPAGE = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * #define MADV_NOHUGEPAGE 15
-     * }
-     */
-    public static int MADV_NOHUGEPAGE() {
-        return MADV_NOHUGEPAGE;
-    }
     private static final int MREMAP_MAYMOVE = (int)1L;
     /**
      * {@snippet lang=c :
@@ -607,15 +364,6 @@ public class LibC extends LibC$shared {
      */
     public static int MREMAP_MAYMOVE() {
         return MREMAP_MAYMOVE;
-    }
-    private static final int MREMAP_FIXED = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define MREMAP_FIXED 2
-     * }
-     */
-    public static int MREMAP_FIXED() {
-        return MREMAP_FIXED;
     }
     private static final int SOCK_STREAM = (int)1L;
     /**
@@ -644,24 +392,6 @@ public class LibC extends LibC$shared {
     public static int SOCK_NONBLOCK() {
         return SOCK_NONBLOCK;
     }
-    private static final int MSG_PEEK = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.MSG_PEEK = 2
-     * }
-     */
-    public static int MSG_PEEK() {
-        return MSG_PEEK;
-    }
-    private static final int MSG_DONTWAIT = (int)64L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.MSG_DONTWAIT = 64
-     * }
-     */
-    public static int MSG_DONTWAIT() {
-        return MSG_DONTWAIT;
-    }
     private static final int MSG_NOSIGNAL = (int)16384L;
     /**
      * {@snippet lang=c :
@@ -670,15 +400,6 @@ public class LibC extends LibC$shared {
      */
     public static int MSG_NOSIGNAL() {
         return MSG_NOSIGNAL;
-    }
-    private static final int SHUT_WR = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.SHUT_WR = 1
-     * }
-     */
-    public static int SHUT_WR() {
-        return SHUT_WR;
     }
     private static final int SHUT_RDWR = (int)2L;
     /**
@@ -929,68 +650,6 @@ public class LibC extends LibC$shared {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("connect", __fd, __addr, __len);
-            }
-            return (int)mh$.invokeExact(__fd, __addr, __len);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class getpeername {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            LibC.C_INT,
-            LibC.C_INT,
-            LibC.C_POINTER,
-            LibC.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("getpeername");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern int getpeername(int __fd, struct sockaddr *restrict __addr, socklen_t *restrict __len)
-     * }
-     */
-    public static FunctionDescriptor getpeername$descriptor() {
-        return getpeername.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern int getpeername(int __fd, struct sockaddr *restrict __addr, socklen_t *restrict __len)
-     * }
-     */
-    public static MethodHandle getpeername$handle() {
-        return getpeername.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern int getpeername(int __fd, struct sockaddr *restrict __addr, socklen_t *restrict __len)
-     * }
-     */
-    public static MemorySegment getpeername$address() {
-        return getpeername.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern int getpeername(int __fd, struct sockaddr *restrict __addr, socklen_t *restrict __len)
-     * }
-     */
-    public static int getpeername(int __fd, MemorySegment __addr, MemorySegment __len) {
-        var mh$ = getpeername.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("getpeername", __fd, __addr, __len);
             }
             return (int)mh$.invokeExact(__fd, __addr, __len);
         } catch (Error | RuntimeException ex) {
@@ -2039,60 +1698,6 @@ public class LibC extends LibC$shared {
     public static int EPOLLIN() {
         return EPOLLIN;
     }
-    private static final int EPOLLOUT = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLOUT = 4
-     * }
-     */
-    public static int EPOLLOUT() {
-        return EPOLLOUT;
-    }
-    private static final int EPOLLERR = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLERR = 8
-     * }
-     */
-    public static int EPOLLERR() {
-        return EPOLLERR;
-    }
-    private static final int EPOLLHUP = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLHUP = 16
-     * }
-     */
-    public static int EPOLLHUP() {
-        return EPOLLHUP;
-    }
-    private static final int EPOLLRDHUP = (int)8192L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLRDHUP = 8192
-     * }
-     */
-    public static int EPOLLRDHUP() {
-        return EPOLLRDHUP;
-    }
-    private static final int EPOLLONESHOT = (int)1073741824L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLONESHOT = 1073741824
-     * }
-     */
-    public static int EPOLLONESHOT() {
-        return EPOLLONESHOT;
-    }
-    private static final int EPOLLET = (int)-2147483648L;
-    /**
-     * {@snippet lang=c :
-     * enum EPOLL_EVENTS.EPOLLET = -2147483648
-     * }
-     */
-    public static int EPOLLET() {
-        return EPOLLET;
-    }
 
     private static class epoll_create1 {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -2676,67 +2281,6 @@ public class LibC extends LibC$shared {
                 traceDowncall("getrlimit", __resource, __rlimits);
             }
             return (int)mh$.invokeExact(__resource, __rlimits);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class fstatvfs {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            LibC.C_INT,
-            LibC.C_INT,
-            LibC.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("fstatvfs");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern int fstatvfs(int __fildes, struct statvfs *__buf)
-     * }
-     */
-    public static FunctionDescriptor fstatvfs$descriptor() {
-        return fstatvfs.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern int fstatvfs(int __fildes, struct statvfs *__buf)
-     * }
-     */
-    public static MethodHandle fstatvfs$handle() {
-        return fstatvfs.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern int fstatvfs(int __fildes, struct statvfs *__buf)
-     * }
-     */
-    public static MemorySegment fstatvfs$address() {
-        return fstatvfs.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern int fstatvfs(int __fildes, struct statvfs *__buf)
-     * }
-     */
-    public static int fstatvfs(int __fildes, MemorySegment __buf) {
-        var mh$ = fstatvfs.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("fstatvfs", __fildes, __buf);
-            }
-            return (int)mh$.invokeExact(__fildes, __buf);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
