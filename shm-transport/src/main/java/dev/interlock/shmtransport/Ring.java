@@ -7,6 +7,7 @@ import dev.interlock.engine.spi.Channel;
  *
  * <pre>
  *  ring:  0 slots | PROGRESS: how many messages the reader has finished with
+ *         | AWAKE: the last message that the reader was marked for, and came back to by itself
  *  slot:  0 message | 56 stamp
  * </pre>
  *
@@ -20,7 +21,8 @@ final class Ring {
     static final int STAMP = Channel.MESSAGE_BYTES;
     static final int SLOT_BYTES = STAMP + Long.BYTES;
     static final int PROGRESS = SLOTS * SLOT_BYTES;
-    static final int BYTES = PROGRESS + SLOT_BYTES;
+    static final int AWAKE = PROGRESS + SLOT_BYTES;
+    static final int BYTES = AWAKE + SLOT_BYTES;
 
     /** Messages are numbered from 1, so neither of these is a message's stamp. */
     static final long ARMED = -1;

@@ -45,7 +45,9 @@ final class RingReader implements AutoCloseable {
     void disarm() {
         if (armed) {
             armed = false;
-            ring.compareAndSetLong(stampOf(next), Ring.ARMED, Ring.EMPTY);
+            if (!ring.compareAndSetLong(stampOf(next), Ring.ARMED, Ring.EMPTY)) {
+                ring.putLongRelease(Ring.AWAKE, next);
+            }
             // A caller now waits for one reply, then arms the slot after it. Owning that line early makes this cheap.
             ring.getAndAddLong(stampOf(next + 1), 0);
         }

@@ -15,6 +15,8 @@ import org.agrona.concurrent.UnsafeBuffer;
  */
 final class RingWriter implements AutoCloseable {
     private static final int BATCH = 64;
+    private static final int PAUSES_BEFORE_RINGING = 64;
+    private static final long NONE = 0;
 
     private final Region region;
     private final UnsafeBuffer ring;
@@ -22,7 +24,7 @@ final class RingWriter implements AutoCloseable {
     private int gathered;
     private long published;
     private long limit = Ring.SLOTS;
-    private boolean readerSleeps;
+    private long markedMessage = NONE;
 
     RingWriter(Region region) {
         this.region = region;
@@ -50,9 +52,9 @@ final class RingWriter implements AutoCloseable {
         if (gathered > 0) {
             publishBatch();
         }
-        boolean wake = readerSleeps;
-        readerSleeps = false;
-        return wake;
+        long marked = markedMessage;
+        markedMessage = NONE;
+        return marked != NONE && !comesBackTo(marked);
     }
 
     @Override
@@ -66,9 +68,22 @@ final class RingWriter implements AutoCloseable {
             ring.putLong(fillSlot(first + i, i) + Ring.STAMP, first + i);
         }
         // Pairs with the reader's acquiring load of the stamp, and with its swap to arm.
-        readerSleeps |= ring.getAndSetLong(fillSlot(first, 0) + Ring.STAMP, first) == Ring.ARMED;
+        if (ring.getAndSetLong(fillSlot(first, 0) + Ring.STAMP, first) == Ring.ARMED) {
+            markedMessage = first;
+        }
         published += gathered;
         gathered = 0;
+    }
+
+    /** A busy reader is armed only between two requests. Waiting a microsecond for it is cheaper than waking LMS. */
+    private boolean comesBackTo(long message) {
+        for (int i = 0; i < PAUSES_BEFORE_RINGING; i++) {
+            if (ring.getLongAcquire(Ring.AWAKE) == message) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
     }
 
     private int fillSlot(long number, int index) {
