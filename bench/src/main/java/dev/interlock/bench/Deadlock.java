@@ -46,6 +46,8 @@ final class Deadlock extends Case implements Events {
         while (rig.total(Gauges.of(Counter.LOCK_WAITS)) < waits + NODES - 1) {
             LockSupport.parkNanos(CHECK_INTERVAL_NS);
         }
+        // The earlier waits' own checks must be over, or they would find the cycle sooner.
+        LockSupport.parkNanos(3 * rig.config.deadlockDelay().toNanos());
         post(FINISH);
         long startNs = System.nanoTime();
         serve(REQUEST);
