@@ -4,6 +4,7 @@ import dev.interlock.api.EventQueue;
 import dev.interlock.api.Node;
 import dev.interlock.api.Resource;
 import dev.interlock.bench.Wire.Verb;
+import dev.interlock.bench.cluster.LocalCluster;
 import dev.interlock.bench.cluster.Placement;
 import dev.interlock.engine.spi.FramePool;
 import dev.interlock.node.Config;
@@ -45,8 +46,10 @@ final class Rig {
         this.pinned = pinned;
         Config.Builder settings = placement.config().cacheBlocks(CACHE_BLOCKS);
         if (pinned) {
-            // The LMS thread inherits the core.
-            Affinity.pinTo(coreOf(placement.nodeId()));
+            // The LMS thread inherits the core. An emulated process has its own from the start.
+            if (LocalCluster.EMULATED_CORES == 0) {
+                Affinity.pinTo(coreOf(placement.nodeId()));
+            }
             settings.spin(SPIN);
         }
         name.adjust(settings);

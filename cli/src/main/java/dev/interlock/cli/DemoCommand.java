@@ -56,8 +56,8 @@ final class DemoCommand implements Callable<Integer> {
 
     private List<String> jvmOptions() {
         List<String> all = new ArrayList<>(List.of("-Xmx96m", "-XX:+UseSerialGC"));
-        if (nodes > MOST_NODES_TO_OPTIMISE) {
-            // So many optimising compilers would take the whole run.
+        if (nodes > MOST_NODES_TO_OPTIMISE || LocalCluster.EMULATED_CORES > 0) {
+            // So many, or emulated, optimising compilers would take the whole run.
             all.add("-XX:TieredStopAtLevel=1");
         }
         all.addAll(options.jvmOptions);

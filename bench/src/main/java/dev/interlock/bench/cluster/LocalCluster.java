@@ -18,6 +18,13 @@ import org.agrona.IoUtil;
 
 /** Node processes on this host, with ids from 1. However this process ends, they and their files go with it. */
 public final class LocalCluster implements AutoCloseable {
+    /**
+     * From {@code ci/softroce}, or 0 on real cores. An emulated core can decode half of an instruction that the JVM is
+     * patching from another, so there each process keeps to one.
+     */
+    public static final int EMULATED_CORES =
+            Integer.parseInt("0" + System.getenv().getOrDefault("EMULATED_CORES", ""));
+
     private static final List<String> JVM_FLAGS = List.of(
             "--enable-native-access=ALL-UNNAMED",
             "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
@@ -103,6 +110,9 @@ public final class LocalCluster implements AutoCloseable {
             return;
         }
         List<String> command = new ArrayList<>();
+        if (EMULATED_CORES > 0) {
+            command.addAll(List.of("taskset", "--cpu-list", String.valueOf((placement.nodeId() - 1) % EMULATED_CORES)));
+        }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_FLAGS);
         command.addAll(jvmOptions);

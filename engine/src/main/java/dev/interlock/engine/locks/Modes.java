@@ -18,13 +18,10 @@ public final class Modes {
     private static final int[] CONFLICTS = new int[ALL + 1];
 
     static {
-        for (int modes = 0; modes <= ALL; modes++) {
-            for (LockMode one : BY_NUMBER) {
-                for (LockMode other : BY_NUMBER) {
-                    if (contains(modes, one.number()) && one.conflictsWith(other)) {
-                        CONFLICTS[modes] |= bit(other.number());
-                    }
-                }
+        for (int modes = 1; modes <= ALL; modes++) {
+            CONFLICTS[modes] = CONFLICTS[modes & (modes - 1)];
+            for (LockMode other : BY_NUMBER) {
+                CONFLICTS[modes] |= named(first(modes)).conflictsWith(other) ? bit(other.number()) : 0;
             }
         }
     }
