@@ -15,6 +15,8 @@ final class Driver {
     private static final long WARM_UP_SLICE_NS = TimeUnit.MILLISECONDS.toNanos(400);
     private static final int QUIET_SLICES = 3;
     private static final long QUIET_COMPILE_MS = 10;
+    /** On a slow transport, the compilers are also idle while the code is not yet hot enough for them. */
+    private static final long OPERATIONS_TO_GET_HOT = 100_000;
 
     private final Rig rig;
     private final CaseName name;
@@ -38,11 +40,13 @@ final class Driver {
     void warmUp(long longestNs) {
         long endNs = System.nanoTime() + longestNs;
         int quiet = 0;
+        long operationsLeft = name.hasCoreForEachNode() ? OPERATIONS_TO_GET_HOT : 0;
         do {
             long compileMs = rig.total(Gauges.COMPILE_MS);
             runFor(Math.min(WARM_UP_SLICE_NS, longestNs));
             quiet = rig.total(Gauges.COMPILE_MS) - compileMs <= QUIET_COMPILE_MS ? quiet + 1 : 0;
-        } while (quiet < QUIET_SLICES && System.nanoTime() - endNs < 0);
+            operationsLeft -= operations();
+        } while ((quiet < QUIET_SLICES || operationsLeft > 0) && System.nanoTime() - endNs < 0);
     }
 
     Measurement measure(long timeNs) {
