@@ -13,8 +13,8 @@ final class Simulation {
     private static final int BURSTS = 4;
     private static final int ACTIONS_PER_BURST = 400;
 
-    /** Far more than it takes every session to get its turn and let go. */
-    private static final int ACTIONS_TO_STARVE = 200_000;
+    /** Far more than it takes every session to get its turn and let go. Nodes share the steps between two actions. */
+    private static final int ACTIONS_TO_STARVE_PER_NODE = 200_000;
 
     private final World world;
     private final SimulatedCluster cluster;
@@ -92,7 +92,7 @@ final class Simulation {
         int actions = 0;
         for (Call call : world.live.where(call -> !call.isHeld)) {
             while (call.equals(call.owner.outstanding())) {
-                if (++actions > ACTIONS_TO_STARVE) {
+                if (++actions > ACTIONS_TO_STARVE_PER_NODE * cluster.size()) {
                     throw new Violation(Simulation.class, call + ", and starves");
                 }
                 act();
