@@ -6,6 +6,7 @@ import dev.interlock.bench.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ final class BenchCommand implements Callable<Integer> {
             String problem = "'" + unknown.getFirst() + "' is not an option, nor one of " + List.of(CaseName.values());
             throw new ParameterException(spec.commandLine(), problem);
         }
-        if (json != null && !canWrite(json.toAbsolutePath())) {
+        if (json != null && !canWrite(json)) {
             throw new ParameterException(spec.commandLine(), "--json can't write to " + json);
         }
         Bench bench = new Bench(options.transport, options.jvmOptions, warmUp, time);
@@ -69,11 +70,15 @@ final class BenchCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    /** Only opening the file tells for sure. An earlier result in it stays until there is a new one. */
     private static boolean canWrite(Path file) {
-        if (Files.exists(file)) {
-            return Files.isWritable(file) && !Files.isDirectory(file);
+        try {
+            boolean existed = Files.exists(file);
+            Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)
+                    .close();
+            return existed || Files.deleteIfExists(file);
+        } catch (IOException _) {
+            return false;
         }
-        Path folder = file.resolveSibling(".");
-        return Files.isDirectory(folder) && Files.isWritable(folder);
     }
 }

@@ -17,6 +17,7 @@ class ArgumentsTest {
             demo --transport udp           | [auto, shm, verbs, tcp]
             bench lock-far                 | lock-remote, block-2way
             bench --json /no/such/out.json | write to /no/such/out.json
+            bench --json /proc/out.json    | write to /proc/out.json
             jmh -zork                      | not a recognized option
             jmh NoSuchBenchmark            | no benchmark matches
             """)

@@ -145,9 +145,10 @@ public final class Resource {
 
     @Override
     public String toString() {
-        int field1 = (int) (high >>> 32);
-        int field2 = (int) high;
-        int field3 = (int) (low >>> 32);
+        // Unsigned, like PostgreSQL's OIDs.
+        long field1 = high >>> 32;
+        long field2 = Integer.toUnsignedLong((int) high);
+        long field3 = low >>> 32;
         int field4 = (char) (low >>> 16);
         String name = switch (type()) {
             case RELATION -> "relation " + field2 + " of database " + field1;

@@ -26,7 +26,7 @@ public interface Session extends AutoCloseable {
     void lock(Resource resource, LockMode mode, LockScope scope);
 
     /**
-     * Takes a lock within a time. With none left, it is a {@link #tryLock} that throws.
+     * Takes a lock within a time, which includes the round trip to its master. With none left, it is a {@link #tryLock} that throws.
      *
      * @throws TimedOutException if the time is up first
      */

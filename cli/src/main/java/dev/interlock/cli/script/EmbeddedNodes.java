@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
 
@@ -25,11 +26,14 @@ final class EmbeddedNodes implements AutoCloseable {
     /** Enough for each of 26 sessions to hold thousands, and little memory even on 64 nodes. */
     private static final int LOCKS = 65_536;
 
+    private static final long LONGEST_START_SECONDS = 30;
+
     private final List<CompletableFuture<Node>> starts = new ArrayList<>();
+    private final CompletableFuture<Boolean> started = new CompletableFuture<>();
     private final Path directory = Files.createTempDirectory("interlock-");
 
     private EmbeddedNodes() throws IOException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::deleteDirectory));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::deleteOnceStarted));
     }
 
     /** Returns once all are connected. */
@@ -58,6 +62,8 @@ final class EmbeddedNodes implements AutoCloseable {
             throw failure instanceof CompletionException && failure.getCause() instanceof RuntimeException cause
                     ? cause
                     : failure;
+        } finally {
+            cluster.started.complete(true);
         }
     }
 
@@ -82,6 +88,12 @@ final class EmbeddedNodes implements AutoCloseable {
                     .join();
             pending.removeIf(start -> start.state() == Future.State.SUCCESS);
         }
+    }
+
+    /** A node that is still starting would write its files after they had been deleted. */
+    private void deleteOnceStarted() {
+        started.completeOnTimeout(true, LONGEST_START_SECONDS, TimeUnit.SECONDS).join();
+        deleteDirectory();
     }
 
     private void deleteDirectory() {

@@ -27,12 +27,14 @@ final class EpochFile {
     }
 
     /** The stored epoch, or 0 for a node that has never served. */
-    int read() throws IOException {
+    int read() {
         String text;
         try (InputStream in = Files.newInputStream(file)) {
             text = new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1);
         } catch (NoSuchFileException neverServed) {
             return 0;
+        } catch (IOException e) {
+            throw new StartException("can't read the epoch file " + file + ": " + e);
         }
         Matcher header = HEADER.matcher(text);
         int version = header.lookingAt() ? Integer.parseInt(header.group(1)) : 0;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How far each peer has come, shared by the threads of a starting node.
  *
  * <p>A node that is linked to all its peers sends each one byte, and the roster is complete once each has sent its own.
- * So no node serves before every pair is linked, and until then a peer may leave and come back.
+ * So no node serves before every pair is linked. A peer may leave and come back until it has sent its byte.
  */
 final class Roster {
     private final Config config;

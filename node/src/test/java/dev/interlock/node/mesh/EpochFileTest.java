@@ -55,6 +55,12 @@ class EpochFileTest {
     }
 
     @Test
+    void namesAFileThatItCannotRead() throws IOException {
+        Files.createDirectory(file);
+        assertThatThrownBy(epochs::read).isInstanceOf(StartException.class).hasMessageContaining(file.toString());
+    }
+
+    @Test
     void neverWrapsAround() throws IOException {
         int last = epochs.advancePast(EpochFile.MAX_EPOCH - 1);
         assertThatThrownBy(() -> epochs.advancePast(last)).hasMessageContaining("used all 524287 epochs");
