@@ -5,43 +5,38 @@ import static dev.interlock.engine.spi.BrokenChannelException.require;
 import dev.interlock.engine.codec.Kind;
 import dev.interlock.engine.codec.MessageDecoder;
 import dev.interlock.engine.core.NodeContext;
+import dev.interlock.engine.messaging.Mastership;
 
 /** Who may send what about blocks. A frame's number is checked by the channel that is asked to write there. */
 final class BlockMessageRules {
     private final NodeContext node;
     private final int nodes;
+    private final Mastership mastership;
 
     BlockMessageRules(NodeContext node) {
         this.node = node;
         nodes = node.nodes();
+        mastership = new Mastership(node.self(), "block", this::masterOf);
     }
 
     void check(int peer, Kind kind, MessageDecoder message) {
         switch (kind) {
             case FETCH -> {
-                requireWeMaster(peer, message);
+                mastership.requireOurs(peer, message);
                 requireAccess(peer, message, Access.SHARED);
             }
             case REVOKE -> {
-                requirePeerMasters(peer, message);
+                mastership.requirePeers(peer, message);
                 requireAccess(peer, message, Access.NONE);
                 require(
                         message.node() >= 0 && message.node() < nodes && message.node() != node.self(),
                         peer,
                         "it revoked a block for a node that is no peer");
             }
-            case EVICT -> requireWeMaster(peer, message);
-            case MISSING, DROP, KEEP -> requirePeerMasters(peer, message);
+            case EVICT -> mastership.requireOurs(peer, message);
+            case MISSING, DROP, KEEP -> mastership.requirePeers(peer, message);
             default -> {}
         }
-    }
-
-    private void requireWeMaster(int peer, MessageDecoder message) {
-        require(masterOf(message) == node.self(), peer, "it took this node for the master of another's block");
-    }
-
-    private void requirePeerMasters(int peer, MessageDecoder message) {
-        require(masterOf(message) == peer, peer, "it acted as the master of another's block");
     }
 
     /** A fetch asks for S or X, and a revocation leaves N or S. */

@@ -7,16 +7,19 @@ import dev.interlock.engine.codec.Kind;
 import dev.interlock.engine.codec.MessageDecoder;
 import dev.interlock.engine.core.NodeContext;
 import dev.interlock.engine.core.SessionIds;
+import dev.interlock.engine.messaging.Mastership;
 
 /** Who may send what about locks. A message that passes names only modes, nodes and slots that exist. */
 final class LockMessageRules {
     private final NodeContext node;
     private final int nodes;
+    private final Mastership mastership;
     private final Resource resource = new Resource();
 
     LockMessageRules(NodeContext node) {
         this.node = node;
         nodes = node.nodes();
+        mastership = new Mastership(node.self(), "resource", this::masterOf);
     }
 
     void check(int peer, Kind kind, MessageDecoder message) {
@@ -30,15 +33,15 @@ final class LockMessageRules {
                 "it sent a lock mode that doesn't exist");
         switch (kind) {
             case ACQUIRE, RELEASE, ADOPT -> {
-                requireWeMaster(peer, message);
+                mastership.requireOurs(peer, message);
                 require(home == peer, peer, "it spoke for another node's session");
             }
-            case PONG, HAND_BACK -> requireWeMaster(peer, message);
+            case PONG, HAND_BACK -> mastership.requireOurs(peer, message);
             case GRANT, REFUSE, BAST -> {
-                requirePeerMasters(peer, message);
+                mastership.requirePeers(peer, message);
                 require(isOurs, peer, "it answered a session that this node can't have");
             }
-            case PING, DELEGATE, RECALL -> requirePeerMasters(peer, message);
+            case PING, DELEGATE, RECALL -> mastership.requirePeers(peer, message);
             case COLLECT, PROMOTE, REORDERED, CYCLE_STEP, CONFIRM, ABORT -> {
                 require(peer == NodeContext.LMD_NODE, peer, "it acted as the deadlock detector, which it isn't");
                 require(
@@ -48,14 +51,6 @@ final class LockMessageRules {
             }
             default -> {}
         }
-    }
-
-    private void requireWeMaster(int peer, MessageDecoder message) {
-        require(masterOf(message) == node.self(), peer, "it took this node for the master of another's resource");
-    }
-
-    private void requirePeerMasters(int peer, MessageDecoder message) {
-        require(masterOf(message) == peer, peer, "it acted as the master of another's resource");
     }
 
     private int masterOf(MessageDecoder message) {
