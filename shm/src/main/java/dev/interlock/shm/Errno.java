@@ -9,8 +9,11 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import org.agrona.UnsafeApi;
 
-/** Where a handle from {@link Native#linkWithErrno} leaves its error number. One thread uses it at a time. */
+/** Where a handle that was linked with {@link #CAPTURE} leaves its error number. One thread uses it at a time. */
 public final class Errno {
+    /** Links a function so that its first argument is a {@link #segment}. */
+    public static final Linker.Option CAPTURE = Linker.Option.captureCallState("errno");
+
     private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
     private static final long OFFSET = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
     private static final MethodHandle LOCATION = Native.link(

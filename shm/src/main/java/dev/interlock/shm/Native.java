@@ -25,11 +25,6 @@ public final class Native {
         return Linker.nativeLinker().downcallHandle(function, withLongPointers(signature), options);
     }
 
-    /** As {@link #link}, with an {@link Errno#segment} as an extra first argument. */
-    public static MethodHandle linkWithErrno(MemorySegment function, FunctionDescriptor signature) {
-        return link(function, signature, Linker.Option.captureCallState("errno"));
-    }
-
     /** The same signature, with a long for each pointer. */
     public static FunctionDescriptor withLongPointers(FunctionDescriptor signature) {
         MemoryLayout[] arguments =

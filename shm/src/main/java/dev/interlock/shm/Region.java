@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Region implements AutoCloseable {
     private static final Cleaner CLEANER = Cleaner.create();
-    private static final MethodHandle MMAP = Native.linkWithErrno(LibC.mmap$address(), LibC.mmap$descriptor());
+    private static final MethodHandle MMAP = Native.link(LibC.mmap$address(), LibC.mmap$descriptor(), Errno.CAPTURE);
     private static final MethodHandle MREMAP = Native.link(
             LibC.mremap.address(),
             FunctionDescriptor.of(LibC.C_POINTER, LibC.C_POINTER, LibC.C_LONG, LibC.C_LONG, LibC.C_INT),

@@ -13,17 +13,13 @@ final class SystemCall {
     private final MethodHandle function;
 
     SystemCall(MemorySegment address, FunctionDescriptor signature) {
-        function = Linker.nativeLinker().downcallHandle(address, signature, Linker.Option.captureCallState("errno"));
+        function = Linker.nativeLinker().downcallHandle(address, signature, Errno.CAPTURE);
     }
 
     /** For a variadic function, whose fixed arguments end at {@code firstVariadic}. */
     SystemCall(MemorySegment address, FunctionDescriptor signature, int firstVariadic) {
         function = Linker.nativeLinker()
-                .downcallHandle(
-                        address,
-                        signature,
-                        Linker.Option.captureCallState("errno"),
-                        Linker.Option.firstVariadicArg(firstVariadic));
+                .downcallHandle(address, signature, Errno.CAPTURE, Linker.Option.firstVariadicArg(firstVariadic));
     }
 
     /** Throws "{@code failure}: the system's words" for a negated error number, and returns any other result. */

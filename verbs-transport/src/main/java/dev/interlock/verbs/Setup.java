@@ -37,8 +37,7 @@ final class Setup {
 
     /** As {@link #create}, but leaves a NULL to the caller. */
     static MemorySegment call(Errno errno, MemorySegment function, FunctionDescriptor signature, Object... arguments) {
-        MethodHandle handle =
-                Linker.nativeLinker().downcallHandle(function, signature, Linker.Option.captureCallState("errno"));
+        MethodHandle handle = Linker.nativeLinker().downcallHandle(function, signature, Errno.CAPTURE);
         try {
             return (MemorySegment) handle.bindTo(errno.segment()).invokeWithArguments(arguments);
         } catch (Throwable thrown) {
