@@ -42,7 +42,7 @@ public final class Buffers extends KeyedSlab {
     private static final int REVOKE_REPLIES = 64;
 
     /** What {@link #frame} gives for a buffer that has none. */
-    static final int NO_FRAME = -1;
+    public static final int NO_FRAME = -1;
 
     final Links evictable = new Links(this, 48);
 

@@ -121,7 +121,10 @@ final class Caller implements Request.Listener {
         EventLoop events = Objects.requireNonNull(loop);
         submit(lane);
         if (request.isDecided() && request.outcome() == Outcome.GRANTED) {
-            finish();
+            InterlockException failure = finish();
+            if (failure != null) {
+                throw failure;
+            }
             return true;
         }
         this.token = token;
@@ -141,8 +144,7 @@ final class Caller implements Request.Listener {
         InterlockException failure;
         switch (request.outcome()) {
             case GRANTED -> {
-                finished.onGranted(request);
-                return null;
+                return finished.onGranted(request);
             }
             case REFUSED -> {
                 return finished.onRefused();

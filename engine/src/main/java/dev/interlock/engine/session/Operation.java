@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The session's side of a request that has gone to a lane. Exactly one of the first three is called when it ends. */
 interface Operation {
-    void onGranted(Request request);
+    /** The lane has granted it. This returns a failure if the node has been closed since, and the grant is of no use. */
+    @Nullable
+    InterlockException onGranted(Request request);
 
     /** The lane has refused a try, and has forgotten it. It returns the failure that this amounts to, if any. */
     default @Nullable InterlockException onRefused() {

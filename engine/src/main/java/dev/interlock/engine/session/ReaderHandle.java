@@ -4,6 +4,7 @@ import static dev.interlock.shm.Slab.NONE;
 
 import dev.interlock.api.BlockReader;
 import dev.interlock.api.Counter;
+import dev.interlock.api.InterlockException;
 import dev.interlock.engine.blocks.Access;
 import dev.interlock.engine.blocks.Buffers;
 import dev.interlock.engine.codec.Kind;
@@ -13,9 +14,11 @@ import dev.interlock.engine.core.Request;
 import dev.interlock.engine.lms.LaneGate;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's {@link BlockReader}, and all that a writer shares with it. */
 class ReaderHandle implements BlockReader, Operation {
@@ -78,8 +81,11 @@ class ReaderHandle implements BlockReader, Operation {
     @Override
     public final long version() {
         at(0, 0);
+        long version = buffers().version(buffer);
+        // A node stops before its buffers are wiped, so the check must follow the read.
+        VarHandle.acquireFence();
         node.lifecycle().checkRunning();
-        return buffers().version(buffer);
+        return version;
     }
 
     @Override
@@ -128,8 +134,8 @@ class ReaderHandle implements BlockReader, Operation {
     }
 
     @Override
-    public final void onGranted(Request request) {
-        adopt(request.record());
+    public final @Nullable InterlockException onGranted(Request request) {
+        return adopt(request.record()) ? null : node.lifecycle().stopped();
     }
 
     @Override
@@ -158,12 +164,16 @@ class ReaderHandle implements BlockReader, Operation {
         return false;
     }
 
-    /** Takes on a pin that has been made for this handle. */
-    void adopt(int pinned) {
+    /** Takes on a pin that has been made for this handle, unless the node's closing has just wiped its buffers. */
+    boolean adopt(int pinned) {
         int frame = buffers().frame(pinned);
+        if (frame == Buffers.NO_FRAME) {
+            return false;
+        }
         buffer = pinned;
         pins.add(this);
         frameOffset = (long) frame * BLOCK_BYTES;
+        return true;
     }
 
     final int frame() {
@@ -190,8 +200,7 @@ class ReaderHandle implements BlockReader, Operation {
             return false;
         }
         if (buffers.hasKey(found, file, block)) {
-            adopt(found);
-            return true;
+            return adopt(found);
         }
         long otherFile = buffers.high(found);
         long otherBlock = buffers.low(found);
@@ -211,8 +220,7 @@ class ReaderHandle implements BlockReader, Operation {
             throw new IllegalStateException("the session has " + describe() + " pinned to read: unpin it to write");
         }
         buffers().forcePin(earlier.buffer, access);
-        adopt(earlier.buffer);
-        return true;
+        return adopt(earlier.buffer);
     }
 
     private void tellLane(Kind kind, long file, long block) {

@@ -77,10 +77,11 @@ final class SessionLocks implements Operation, AutoCloseable {
     }
 
     @Override
-    public void onGranted(Request request) {
+    public @Nullable InterlockException onGranted(Request request) {
         holds.held(askedHold, holds.held(askedHold) | Modes.bit(askedMode));
         holds.lease(askedHold, request.record(), request.lease());
         claims.countUp(askedHold, askedMode, askedLevel);
+        return null;
     }
 
     @Override

@@ -69,11 +69,12 @@ final class WriterHandle extends ReaderHandle implements BlockWriter {
     }
 
     @Override
-    void adopt(int pinned) {
-        super.adopt(pinned);
+    boolean adopt(int pinned) {
+        boolean adopted = super.adopt(pinned);
         // A session that closes takes its pin only to drop it, and never hears that the create succeeded.
-        if (creating && !caller.isClosed()) {
+        if (adopted && creating && !caller.isClosed()) {
             node.frames().clear(frame());
         }
+        return adopted;
     }
 }

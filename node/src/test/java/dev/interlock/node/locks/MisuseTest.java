@@ -8,6 +8,7 @@ import static dev.interlock.api.Session.NO_TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.interlock.api.BlockWriter;
 import dev.interlock.api.NodeStoppedException;
 import dev.interlock.api.Resource;
 import dev.interlock.api.Session;
@@ -128,6 +129,22 @@ class MisuseTest extends LockFixture {
         assertThatThrownBy(() -> session(1)).isInstanceOf(NodeStoppedException.class);
         session.close();
         node(1).close();
+    }
+
+    @Test
+    void aPinThatWasGrantedJustBeforeItsNodeClosed() throws Exception {
+        Events events = new Events(node(1));
+        BlockWriter holder = session.newWriter();
+        BlockWriter creator = node(1).openSession(events.queue).newWriter();
+        holder.create(1, 1);
+        assertThat(creator.createAsync(1, 1, 7)).isFalse();
+        holder.close();
+        settle();
+
+        node(1).close();
+
+        assertThat(events.take(2)).containsExactly("NodeStoppedException 7", "stopped");
+        assertThat(creator.isPinned()).isFalse();
     }
 
     private static List<Runnable> everyCallOf(Session session) {
