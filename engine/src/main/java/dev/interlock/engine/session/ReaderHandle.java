@@ -90,32 +90,56 @@ class ReaderHandle implements BlockReader, Operation {
 
     @Override
     public final byte getByte(int offset) {
-        return frames.get(ValueLayout.JAVA_BYTE, at(offset, Byte.BYTES));
+        try {
+            return frames.get(ValueLayout.JAVA_BYTE, at(offset, Byte.BYTES));
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public final short getShort(int offset) {
-        return frames.get(SHORT, at(offset, Short.BYTES));
+        try {
+            return frames.get(SHORT, at(offset, Short.BYTES));
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public final int getInt(int offset) {
-        return frames.get(INT, at(offset, Integer.BYTES));
+        try {
+            return frames.get(INT, at(offset, Integer.BYTES));
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public final long getLong(int offset) {
-        return frames.get(LONG, at(offset, Long.BYTES));
+        try {
+            return frames.get(LONG, at(offset, Long.BYTES));
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public final void getBytes(int offset, byte[] target, int targetOffset, int length) {
-        MemorySegment.copy(frames, ValueLayout.JAVA_BYTE, at(offset, length), target, targetOffset, length);
+        try {
+            MemorySegment.copy(frames, ValueLayout.JAVA_BYTE, at(offset, length), target, targetOffset, length);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public final void getBytes(int offset, MemorySegment target, long targetOffset, int length) {
-        MemorySegment.copy(frames, at(offset, length), target, targetOffset, length);
+        try {
+            MemorySegment.copy(frames, at(offset, length), target, targetOffset, length);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
@@ -191,6 +215,11 @@ class ReaderHandle implements BlockReader, Operation {
         }
         Objects.checkFromIndexSize(offset, length, BLOCK_BYTES);
         return frameOffset + offset;
+    }
+
+    /** Closing a node closes its frames' segment, which is the only check that an access needs of that. */
+    final RuntimeException explain(IllegalStateException refusal) {
+        return node.lifecycle().isRunning() ? refusal : node.lifecycle().stopped();
     }
 
     private boolean tryHit() {

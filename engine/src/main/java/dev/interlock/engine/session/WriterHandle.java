@@ -34,32 +34,56 @@ final class WriterHandle extends ReaderHandle implements BlockWriter {
 
     @Override
     public void putByte(int offset, byte value) {
-        frames.set(ValueLayout.JAVA_BYTE, at(offset, Byte.BYTES), value);
+        try {
+            frames.set(ValueLayout.JAVA_BYTE, at(offset, Byte.BYTES), value);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public void putShort(int offset, short value) {
-        frames.set(SHORT, at(offset, Short.BYTES), value);
+        try {
+            frames.set(SHORT, at(offset, Short.BYTES), value);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public void putInt(int offset, int value) {
-        frames.set(INT, at(offset, Integer.BYTES), value);
+        try {
+            frames.set(INT, at(offset, Integer.BYTES), value);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public void putLong(int offset, long value) {
-        frames.set(LONG, at(offset, Long.BYTES), value);
+        try {
+            frames.set(LONG, at(offset, Long.BYTES), value);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public void putBytes(int offset, byte[] source, int sourceOffset, int length) {
-        MemorySegment.copy(source, sourceOffset, frames, ValueLayout.JAVA_BYTE, at(offset, length), length);
+        try {
+            MemorySegment.copy(source, sourceOffset, frames, ValueLayout.JAVA_BYTE, at(offset, length), length);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override
     public void putBytes(int offset, MemorySegment source, long sourceOffset, int length) {
-        MemorySegment.copy(source, sourceOffset, frames, at(offset, length), length);
+        try {
+            MemorySegment.copy(source, sourceOffset, frames, at(offset, length), length);
+        } catch (IllegalStateException e) {
+            throw explain(e);
+        }
     }
 
     @Override

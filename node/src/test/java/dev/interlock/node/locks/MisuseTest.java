@@ -147,6 +147,21 @@ class MisuseTest extends LockFixture {
         assertThat(creator.isPinned()).isFalse();
     }
 
+    @Test
+    void accessToABlockThatWasPinnedWhenItsNodeClosed() {
+        BlockWriter block = session.newWriter();
+        block.create(1, 1);
+        node(1).close();
+
+        List<Runnable> accesses = List.of(
+                () -> block.getLong(0),
+                () -> block.putLong(0, 1),
+                () -> block.getBytes(0, new byte[8], 0, 8),
+                () -> block.putBytes(0, new byte[8], 0, 8),
+                block::version);
+        accesses.forEach(access -> assertThatThrownBy(access::run).isInstanceOf(NodeStoppedException.class));
+    }
+
     private static List<Runnable> everyCallOf(Session session) {
         return List.of(
                 () -> session.lock(ITEMS, SHARE),
